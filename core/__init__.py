@@ -1,0 +1,1 @@
+"""Sentences, the merge loop, formats, search, metrics, drawing and the workspace."""

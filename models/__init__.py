@@ -1,0 +1,1 @@
+"""The engines, the flat chunker and the bundled weights."""

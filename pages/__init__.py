@@ -1,0 +1,1 @@
+"""The pages of the app, their shared widgets and the browser component."""
