@@ -1,12 +1,14 @@
 """Scores of predicted NPs against gold ones, in percent."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import zip_longest
 from statistics import fmean
 from typing import NamedTuple
 
 from nestnp.core.errors import NestnpError
-from nestnp.core.sentence import Sentence, Span, crosses
+from nestnp.core.evalb import COLLINS, Parameters, count_brackets
+from nestnp.core.sentence import OTHER, Sentence, Span, crosses
 
 Pair = tuple[Sentence, Sentence]  # gold, predicted
 PER_SENTENCE = ("sequence", "subtree", "tree")
@@ -40,15 +42,24 @@ class SentenceScores(NamedTuple):
     sequence: Score
     subtree: Score
     tree: Score
+    brackets: Counts | None  # None unless the gold is a full tree with categories
+    categorised: bool | None  # whether the prediction names its other phrases; None if that does not show
 
 
-def evaluate(gold: Iterable[Sentence], predicted: Iterable[Sentence]) -> dict[str, Score]:
-    """`multiword`, `sequence`, `subtree` and `tree`. Both sides need the same words in the same order."""
-    return summarise([score_sentence(*pair) for pair in align(gold, predicted)])
+def evaluate(
+    gold: Iterable[Sentence], predicted: Iterable[Sentence], parameters: Parameters = COLLINS
+) -> dict[str, Score]:
+    """`multiword`, `sequence`, `subtree`, `tree` and, if both sides have phrase categories, `brackets`."""
+    return summarise([score_sentence(*pair, parameters) for pair in align(gold, predicted, parameters)])
 
 
-def align(gold: Iterable[Sentence], predicted: Iterable[Sentence]) -> Iterator[Pair]:
-    """Pair the sentences in order, leaving out those whose gold has no annotation."""
+def align(
+    gold: Iterable[Sentence], predicted: Iterable[Sentence], parameters: Parameters = COLLINS
+) -> Iterator[Pair]:
+    """Pair the sentences in order, leaving out those whose gold has no annotation.
+
+    Raises at the first pair whose words differ. Labels that the gold counts as NPs count on both sides.
+    """
     for number, (left, right) in enumerate(zip_longest(gold, predicted), 1):
         if left is None or right is None:
             short, long = ("gold", "predictions") if left is None else ("predictions", "gold")
@@ -56,8 +67,10 @@ def align(gold: Iterable[Sentence], predicted: Iterable[Sentence]) -> Iterator[P
                 f"Sentence {number} is in the {long} but not in the {short}: {_name(left or right)}. "
                 "Both sides need the same sentences in the same order."
             )
-        if left.words != right.words:
-            raise NestnpError(f"Sentence {number} differs: {_name(left)}. {_first_difference(left, right)}")
+        if left.words != right.words and (difference := _first_difference(left, right, parameters)):
+            raise NestnpError(f"Sentence {number} differs: {_name(left)}. {difference}")
+        if not left.np_labels <= right.np_labels:
+            right = replace(right, np_labels=left.np_labels | right.np_labels)
         if left.known != "nothing":
             yield left, right
 
@@ -92,15 +105,18 @@ def right_subtrees(gold: frozenset[Span], predicted: frozenset[Span]) -> frozens
     return frozenset(span for span in gold & predicted if not any(contains(span, other) for other in wrong))
 
 
-def score_sentence(gold: Sentence, predicted: Sentence) -> SentenceScores:
+def score_sentence(gold: Sentence, predicted: Sentence, parameters: Parameters = COLLINS) -> SentenceScores:
     wanted, found = items(gold, predicted)
     nps = scored_nps(gold, predicted)
     whole = len(right_subtrees(wanted, found))
+    full = gold.known == "tree" and all(phrase.label != OTHER for phrase in gold.phrases)
     return SentenceScores(
         multiword=Counts(len(nps & gold.multiword_nps), len(gold.multiword_nps), len(nps)),
         sequence=Counts(len(wanted & found), len(wanted), len(found)).score,
         subtree=Counts(whole, len(wanted), len(found)).score,
         tree=Score(100.0 * (whole == len(found)), 100.0 * (whole == len(wanted)), 100.0 * (wanted == found)),
+        brackets=Counts(*count_brackets(gold, predicted, parameters)) if full else None,
+        categorised=_is_categorised(predicted),
     )
 
 
@@ -111,6 +127,10 @@ def summarise(sentences: Sequence[SentenceScores]) -> dict[str, Score]:
     for name in PER_SENTENCE:
         columns = zip(*(getattr(sentence, name) for sentence in sentences), strict=True)
         scores[name] = Score(*map(fmean, columns))
+    brackets = [sentence.brackets for sentence in sentences if sentence.brackets]
+    categorised = {sentence.categorised for sentence in sentences}
+    if brackets and (True in categorised or False not in categorised):
+        scores["brackets"] = total(brackets).score
     return scores
 
 
@@ -122,6 +142,13 @@ def contains(outer: Span, inner: Span) -> bool:
     return outer[0] <= inner[0] and inner[1] <= outer[1]
 
 
+def _is_categorised(sentence: Sentence) -> bool | None:
+    others = {phrase.label for phrase in sentence.phrases} - sentence.np_labels - {"TOP"}
+    if sentence.known != "tree" or others == {OTHER}:
+        return False
+    return True if others else None
+
+
 def _says_if_noun(sentence: Sentence, word: int) -> bool:
     return sentence.nouns_known or word in sentence.nouns or bool(sentence.tags and sentence.tags[word])
 
@@ -131,11 +158,12 @@ def _name(sentence: Sentence) -> str:
     return f"“{opening}” ({', '.join(filter(None, [sentence.document, f'id {sentence.id}']))})"
 
 
-def _first_difference(gold: Sentence, predicted: Sentence) -> str:
-    pairs = enumerate(zip_longest(gold.words, predicted.words), 1)
-    number, words = next(pair for pair in pairs if pair[1][0] != pair[1][1])
-    left, right = (f"“{word}”" if word else "missing" for word in words)
-    return (
-        f"Word {number} is {left} in the gold and {right} in the predictions. "
-        "Predict from the gold's own words, in the same order."
-    )
+def _first_difference(gold: Sentence, predicted: Sentence, parameters: Parameters) -> str | None:
+    for number, words in enumerate(zip_longest(gold.words, predicted.words), 1):
+        if not parameters.same_word(*words):
+            left, right = (f"“{word}”" if word else "missing" for word in words)
+            return (
+                f"Word {number} is {left} in the gold and {right} in the predictions. "
+                "Predict from the gold's own words, in the same order."
+            )
+    return None
