@@ -1,0 +1,1 @@
+"""The workspace: one SQLite database of corpora, their sentences and cached predictions."""

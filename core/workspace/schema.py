@@ -1,0 +1,55 @@
+"""Every table of the workspace. A change to one of them needs a new version and a migration."""
+
+VERSION = 1
+
+SCHEMA = """
+CREATE TABLE IF NOT EXISTS settings (key TEXT PRIMARY KEY, value TEXT NOT NULL);
+
+CREATE TABLE IF NOT EXISTS corpora (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    name TEXT UNIQUE,  -- NULL while it is being imported or deleted, which hides it
+    credit TEXT NOT NULL DEFAULT '',
+    np_labels TEXT NOT NULL DEFAULT '["NP"]',
+    version INTEGER NOT NULL DEFAULT 0,  -- random, and new after every change
+    size INTEGER NOT NULL DEFAULT 0,
+    words INTEGER NOT NULL DEFAULT 0,
+    gold INTEGER NOT NULL DEFAULT 0,
+    unparsed INTEGER NOT NULL DEFAULT 0
+);
+
+-- Narrow rows, so that filtering and renumbering never read a tree.
+CREATE TABLE IF NOT EXISTS sentences (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    corpus INTEGER NOT NULL REFERENCES corpora ON DELETE CASCADE,
+    position INTEGER,  -- from 0, without gaps; NULL once joined to another sentence
+    revision INTEGER NOT NULL,  -- counts people's edits
+    version INTEGER NOT NULL,  -- the corpus's version when this sentence last changed
+    document TEXT NOT NULL,
+    genre TEXT NOT NULL,
+    length INTEGER NOT NULL,
+    state TEXT NOT NULL CHECK (state IN ('text', 'model', 'gold'))
+);
+CREATE INDEX IF NOT EXISTS sentences_in_order ON sentences (corpus, position);
+
+CREATE TABLE IF NOT EXISTS trees (
+    sentence INTEGER PRIMARY KEY REFERENCES sentences ON DELETE CASCADE,
+    original BLOB NOT NULL,
+    edited BLOB
+);
+
+CREATE TABLE IF NOT EXISTS predictions (
+    model TEXT NOT NULL,  -- its version
+    words BLOB NOT NULL,  -- their hash
+    tree BLOB NOT NULL,
+    UNIQUE (model, words)
+);
+
+-- Arrays for search and charts, for each block of sentences. They can be rebuilt.
+CREATE TABLE IF NOT EXISTS blocks (
+    corpus INTEGER NOT NULL REFERENCES corpora ON DELETE CASCADE,
+    number INTEGER NOT NULL,
+    fingerprint TEXT NOT NULL,
+    arrays BLOB NOT NULL,
+    UNIQUE (corpus, number)
+);
+"""
