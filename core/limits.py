@@ -1,0 +1,28 @@
+"""Every stated limit on input. Each lies well above what real corpora bring."""
+
+from nestnp.core.errors import InvalidSentence
+
+MIB = 1 << 20
+
+MAX_WORDS = 5_000  # in one sentence
+MAX_NESTING = 2_000  # brackets open at once
+MAX_SENTENCE_CHARACTERS = 2 * MIB  # of one sentence in its file, annotation included
+MAX_DOCUMENT_CHARACTERS = 512 * MIB  # of one line, or of a file that is read whole (JSON, brat)
+MAX_UPLOAD_BYTES = 200 * MIB
+MAX_ARCHIVE_FILES = 100_000
+MAX_ARCHIVE_BYTES = 4096 * MIB  # unpacked
+MAX_ARCHIVE_RATIO = 200  # unpacked to packed size; treebanks reach about 20
+ARCHIVE_RATIO_FROM_BYTES = 32 * MIB  # below this unpacked size, any ratio is fine
+MAX_SEARCH_SECONDS = 60
+
+
+def check_length(words: int) -> None:
+    if words > MAX_WORDS:
+        raise InvalidSentence(
+            f"This sentence has {words:,} words, and the limit is {MAX_WORDS:,}. Split it into shorter ones."
+        )
+
+
+def check_nesting(depth: int) -> None:
+    if depth > MAX_NESTING:
+        raise InvalidSentence(f"Phrases are nested more than {MAX_NESTING:,} deep, which is the limit.")
