@@ -31,8 +31,8 @@ class Palette(NamedTuple):
 
 
 PALETTES: dict[Theme, Palette] = {
-    "light": Palette("#ffffff", "#1c2430", "#5f6b7a", "#aab3bf", "#1f5fbf", "#c2410c"),
-    "dark": Palette("#0e1117", "#e8ecf1", "#9aa6b5", "#556070", "#7db3ff", "#ff9d66"),
+    "light": Palette("#ffffff", "#1e292d", "#5f6c70", "#a9b2b3", "#0b7570", "#bf3a2b"),
+    "dark": Palette("#182024", "#e6eae8", "#9ba9ad", "#5b6a6f", "#55cdbf", "#ff8d7e"),
 }
 
 

@@ -52,4 +52,24 @@ CREATE TABLE IF NOT EXISTS blocks (
     arrays BLOB NOT NULL,
     UNIQUE (corpus, number)
 );
+
+CREATE TABLE IF NOT EXISTS exercise_sets (
+    id TEXT PRIMARY KEY,  -- random, as it stands in the students' link
+    title TEXT NOT NULL,
+    file TEXT NOT NULL  -- as it is handed out
+);
+
+CREATE TABLE IF NOT EXISTS students (
+    token TEXT PRIMARY KEY,  -- random, and known only to their browser
+    name TEXT NOT NULL
+);
+
+CREATE TABLE IF NOT EXISTS exercise_moves (
+    exercise_set TEXT NOT NULL,  -- not a reference: the built-in set has no row
+    student TEXT NOT NULL,  -- a token; practice needs no name
+    exercise INTEGER NOT NULL,
+    number INTEGER NOT NULL,  -- from 0, without gaps
+    move TEXT NOT NULL,
+    PRIMARY KEY (exercise_set, student, exercise, number)
+) WITHOUT ROWID;
 """
