@@ -1,0 +1,100 @@
+"""What every page needs: text that stays text, errors, and models."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from html import escape
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal
+
+import streamlit as st
+
+from nestnp.core.errors import NestnpError
+from nestnp.models.registry import ModelInfo, get_model, list_models
+
+if TYPE_CHECKING:
+    from nestnp.models.parser import Parser
+
+ENGINES = {
+    "fast": "Reads the sentence once, then merges; also names every phrase.",
+    "paper": "The paper’s method: BERT re-reads the sentence and its pipes at every step.",
+}
+MOST_BUTTONS = 5  # more models than this are listed in a menu
+
+
+def literal(text: str) -> str:
+    """Users' text for a place that reads Markdown and has no literal form, such as a label or a toast.
+
+    Backslashes do not stop arrows, dashes, emoji codes and bare links, so a word joiner splits those.
+    """
+    text = re.sub(
+        r"(?<=:)(?=\S)|(?<=[-<>=~])(?=[-<>=])|(?=@)|(?<=www)(?=\.)", "\N{WORD JOINER}", text, flags=re.I
+    )
+    return re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", " ".join(text.split()))
+
+
+def heading(title: str, subtitle: str = "") -> None:
+    """The first line of a page."""
+    st.html(f'<div class="nestnp-heading"><h1>{escape(title)}</h1><span>{escape(subtitle)}</span></div>')
+
+
+def caption(text: str) -> None:
+    """Like `st.caption`, but literal."""
+    st.html(f'<div class="nestnp-caption">{escape(text)}</div>')
+
+
+def notice(text: str, kind: Literal["info", "success", "warning", "error"] = "info") -> None:
+    """Like `st.info` and its kin, but literal."""
+    role = "alert" if kind == "error" else "status"
+    st.html(f'<div class="nestnp-notice {kind}" role="{role}">{escape(text)}</div>')
+
+
+@contextmanager
+def friendly_errors() -> Iterator[None]:
+    """Show an error that the user can act on as a message, and go on after the block."""
+    try:
+        yield
+    except (NestnpError, OSError) as error:
+        notice(str(error), "error")
+
+
+def theme() -> Literal["light", "dark"]:
+    return "dark" if st.context.theme.type == "dark" else "light"
+
+
+def describe_model(model: ModelInfo) -> str:
+    return f"{model.config.description} {ENGINES[model.config.engine]}".strip()
+
+
+def pick_model(label: str = "Model", *, key: str = "model", explain: bool = True) -> str:
+    """The chosen model's name, which is kept in the address as `?KEY=NAME`."""
+    models = {model.name: model for model in list_models()}
+    if not models:
+        raise NestnpError("No model is installed. Reinstall nestnp, or train one on the Train page.")
+    names = list(models)
+    hint = "\n\n".join(f"**{literal(name)}**: {literal(describe_model(models[name]))}" for name in names)
+    if len(names) <= MOST_BUTTONS and all(re.fullmatch(r"[a-z0-9]+(-[a-z0-9]+)*", name) for name in names):
+        name = st.segmented_control(
+            label, names, default=names[0], required=True, key=key, help=hint, bind="query-params"
+        )
+    else:
+        name = st.selectbox(label, names, key=key, help=hint, bind="query-params")
+    if explain:
+        caption(describe_model(models[name]))
+    return name
+
+
+def get_parser(name: str) -> "Parser":
+    """The model, loaded once for all sessions."""
+    path = get_model(name).path
+    with st.spinner(
+        f"Loading {literal(name)}. Its first use downloads and converts an encoder.", show_time=True
+    ):
+        return _load(path, path.stat().st_mtime_ns)
+
+
+@st.cache_resource(max_entries=4, show_spinner=False)
+def _load(path: Path, changed: int) -> "Parser":
+    import nestnp
+
+    return nestnp.load(path)
