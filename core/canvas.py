@@ -27,12 +27,14 @@ class Palette(NamedTuple):
     muted: str
     edge: str
     np: str
-    error: str
+    missing: str
+    extra: str
+    crossing: str
 
 
 PALETTES: dict[Theme, Palette] = {
-    "light": Palette("#ffffff", "#1e292d", "#5f6c70", "#a9b2b3", "#0b7570", "#bf3a2b"),
-    "dark": Palette("#182024", "#e6eae8", "#9ba9ad", "#5b6a6f", "#55cdbf", "#ff8d7e"),
+    "light": Palette("#ffffff", "#1e292d", "#5f6c70", "#a9b2b3", "#0b7570", "#2760c2", "#bf3a2b", "#8042b5"),
+    "dark": Palette("#182024", "#e6eae8", "#9ba9ad", "#5b6a6f", "#55cdbf", "#86b2ff", "#ff8d7e", "#c9a0f5"),
 }
 
 

@@ -1,7 +1,7 @@
 """A sentence's tree, drawn by svgling. NPs stand out and other phrases recede."""
 
 from collections.abc import Iterator, Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from svgling.core import EmptyEdge, IndirectDescent, NodePos, TreeLayout, TreeOptions, VertAlign
 
@@ -20,6 +20,9 @@ from nestnp.core.canvas import (
 )
 from nestnp.core.sentence import Node, Sentence, Span
 
+if TYPE_CHECKING:
+    from nestnp.core.diff import Mark
+
 MAX_LEVELS = 100  # svgling and SVG viewers recurse, and so does LaTeX: deeper phrases are drawn flat
 WORD_SIZE, LABEL_SIZE, NOTE_SIZE = 17, 13, 11
 LABEL_HEIGHT = LABEL_SIZE * 1.5
@@ -35,7 +38,7 @@ def tree_svg(sentence: Sentence, theme: Theme = "light") -> str:
 
 
 def tree_figure(
-    sentence: Sentence, theme: Theme = "light", marks: Mapping[Span, str] | None = None
+    sentence: Sentence, theme: Theme = "light", marks: Mapping[Span, "Mark"] | None = None
 ) -> Figure:
     """The tree or forest. `marks` names what is wrong with an NP, such as "missing"."""
     return TreeDrawing(sentence, theme, marks).figure
@@ -48,7 +51,7 @@ class TreeDrawing:
         self,
         sentence: Sentence,
         theme: Theme = "light",
-        marks: Mapping[Span, str] | None = None,
+        marks: Mapping[Span, "Mark"] | None = None,
         *,
         gap: float = 16,
         tags: bool = True,
@@ -78,7 +81,7 @@ class TreeDrawing:
             children = [*range(*node.phrase.span)]
         is_np = node.phrase.label in self.sentence.np_labels
         mark = self.marks.get(node.phrase.span, "") if is_np else ""
-        colour = self.palette.error if mark else self.palette.np if is_np else self.palette.edge
+        colour = getattr(self.palette, mark) if mark else self.palette.np if is_np else self.palette.edge
         label = self._label(node.phrase.label, colour if is_np else "", mark)
         for index in range(len(children)):
             label.set_edge_style(index, IndirectDescent(stroke=colour, stroke_width=2 if is_np else 1))

@@ -18,20 +18,19 @@ ESCAPES = {
     "`": r"\textasciigrave{}",
 }
 LIGATURES = {"--", "''", ",,", "<<", ">>"}
-GREEK = dict(
-    zip(
-        "αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΦΨΩ",
-        "alpha beta gamma delta varepsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau upsilon "
-        "varphi chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Phi Psi Omega".split(),
-        strict=True,
-    )
-)
+# The Greek letters that TeX's mathematics has, under their Unicode names but for one.
+GREEK = {
+    letter: unicodedata.name(letter).split()[-1].lower().replace("lamda", "lambda")
+    for letter in "αβγδεζηθικλμνξπρστυφχψω"
+}
+GREEK |= {letter: GREEK[letter.lower()].title() for letter in "ΓΔΘΛΞΠΣΦΨΩ"}
 PREAMBLE = r"""\documentclass[border=6pt]{standalone}
 \usepackage{iftex}
 \ifPDFTeX\usepackage[T1]{fontenc}\usepackage{lmodern}\fi
 \usepackage[linguistics]{forest}"""
 STAND_IN = r"""% Stand-ins for characters that pdfLaTeX lacks.
-\newcommand{\standin}[3]{\ifPDFTeX\ifcsname u8:\detokenize{#1}\endcsname\else\DeclareUnicodeCharacter{#2}{#3}\fi\fi}"""
+\newcommand{\standin}[3]{%
+  \ifPDFTeX\ifcsname u8:\detokenize{#1}\endcsname\else\DeclareUnicodeCharacter{#2}{#3}\fi\fi}"""
 STYLES = r"""  np/.style={font=\bfseries, text=blue!65!black, for children={edge={thick, blue!65!black}}},
   other/.style={text=black!60}, word/.style={tier=word}"""
 

@@ -3,6 +3,7 @@
 import secrets
 from collections import defaultdict
 from functools import lru_cache
+from itertools import chain, count
 
 from nestnp.core.errors import NestnpError
 from nestnp.core.exercise_examples import practice_set
@@ -26,10 +27,21 @@ def add_set(exercise_set: ExerciseSet) -> str:
     return set_id
 
 
-def list_sets() -> dict[str, str]:
-    """The title of each saved set, by id, newest first."""
+def find_set(exercise_set: ExerciseSet) -> str | None:
+    """The id of an equal set, so that opening a file again leads back to the work done on it."""
     with reading() as db:
-        return dict(db.execute("SELECT id, title FROM exercise_sets ORDER BY rowid DESC"))
+        row = db.execute("SELECT id FROM exercise_sets WHERE file = ?", (exercise_set.to_json(),)).fetchone()
+    return row[0] if row else None
+
+
+def list_sets() -> dict[str, str]:
+    """The title of each saved set, by id, newest first. A repeated title gets a number."""
+    titles: dict[str, str] = {}
+    with reading() as db:
+        for set_id, title in db.execute("SELECT id, title FROM exercise_sets ORDER BY rowid"):
+            candidates = chain([title], (f"{title} ({number})" for number in count(2)))
+            titles[set_id] = next(name for name in candidates if name not in titles.values())
+    return dict(reversed(titles.items()))
 
 
 def get_set(set_id: str) -> ExerciseSet:
@@ -83,7 +95,7 @@ def load_attempts(set_id: str, token: str) -> list[Attempt]:
 
 
 def save_move(set_id: str, token: str, exercise: int, number: int, move: str) -> None:
-    """Play a move after `number` others. One that comes late, from a double click or an old tab, is dropped."""
+    """Play a move after `number` others. A late one, from a double click or an old tab, is dropped."""
     key = (set_id, token, exercise)
     with transaction() as db:
         query = """SELECT move FROM exercise_moves
