@@ -13,10 +13,10 @@ from typing import Any, NamedTuple
 
 from filelock import FileLock, Timeout
 
+from nestnp.core.batches import batched
 from nestnp.core.errors import NestnpError
 from nestnp.core.home import home
 from nestnp.core.sentence import Sentence
-from nestnp.core.workspace.batches import batched
 from nestnp.core.workspace.database import WorkspaceError, reading, transaction
 from nestnp.core.workspace.entries import NotFound, append, touch
 

@@ -20,8 +20,6 @@ REMEDIES = {
     sqlite3.SQLITE_BUSY: "Another program keeps it locked. Close that program and try again.",
     sqlite3.SQLITE_READONLY: "It is read-only. Check its permissions, or set NESTNP_HOME.",
     sqlite3.SQLITE_CANTOPEN: "It cannot be opened. Check its permissions, or set NESTNP_HOME.",
-    sqlite3.SQLITE_CORRUPT: "It is damaged. Bring back a backup with `nestnp restore`.",
-    sqlite3.SQLITE_NOTADB: "It is damaged. Bring back a backup with `nestnp restore`.",
 }
 
 _writer: ContextVar[sqlite3.Connection | None] = ContextVar("writer", default=None)
@@ -29,6 +27,10 @@ _writer: ContextVar[sqlite3.Connection | None] = ContextVar("writer", default=No
 
 class WorkspaceError(NestnpError):
     """The database could not be read or written. What was saved before is intact."""
+
+
+class Damaged(WorkspaceError):
+    """The file is not a whole database."""
 
 
 def database_path() -> Path:
@@ -76,7 +78,10 @@ def connection() -> Iterator[sqlite3.Connection]:
             _prepare(db, path)
             yield db
     except sqlite3.Error as error:
-        if remedy := REMEDIES.get(getattr(error, "sqlite_errorcode", 0) & 0xFF):
+        code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+        if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
+            raise Damaged(f"The workspace {path} is damaged. Use `nestnp restore` with a backup.") from error
+        if remedy := REMEDIES.get(code):
             raise WorkspaceError(f"The workspace {path} could not be used. {remedy}") from error
         raise
 

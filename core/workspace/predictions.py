@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import Protocol
 
+from nestnp.core.batches import batched
 from nestnp.core.sentence import Sentence
-from nestnp.core.workspace.batches import batched
 from nestnp.core.workspace.codec import decode_fields, encode
 from nestnp.core.workspace.database import reading, transaction
 from nestnp.core.workspace.entries import list_entries, save_parses

@@ -45,12 +45,13 @@ CREATE TABLE IF NOT EXISTS predictions (
 );
 
 -- Arrays for search and charts, for each block of sentences. They can be rebuilt.
-CREATE TABLE IF NOT EXISTS blocks (
+CREATE TABLE IF NOT EXISTS index_blocks (
     corpus INTEGER NOT NULL REFERENCES corpora ON DELETE CASCADE,
+    kind TEXT NOT NULL,
     number INTEGER NOT NULL,
     fingerprint TEXT NOT NULL,
     arrays BLOB NOT NULL,
-    UNIQUE (corpus, number)
+    UNIQUE (corpus, kind, number)
 );
 
 CREATE TABLE IF NOT EXISTS exercise_sets (
