@@ -14,7 +14,7 @@ from nestnp.core import results
 from nestnp.core.errors import NestnpError
 from nestnp.core.evalb import COLLINS, read_parameters
 from nestnp.core.formats import decode
-from nestnp.core.metrics import align, score_sentence, summarise
+from nestnp.core.metrics import METRICS, align, score_sentence, summarise
 
 commands = typer.Typer()
 
@@ -78,9 +78,7 @@ def _details(kept: list[results.Result]) -> dict[str, Any]:
 
 
 def _lines(report: dict[str, Any]) -> Iterator[str]:
-    yield from _table(
-        "metric", {name: row for name, row in report.items() if isinstance(row, dict) and "f1" in row}
-    )
+    yield from _table("metric", {name: report[name] for name in METRICS if name in report})
     if report.get("errors"):
         yield from ["", *_table("error kind", report["errors"])]
     if len(report.get("genres", ())) > 1:

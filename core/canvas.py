@@ -65,8 +65,7 @@ class Figure:
         )
         page.add(shapes.rect(size=self.size, fill=PALETTES[self.theme].paper))
         page.add(self.at(MARGIN, MARGIN))
-        # svgling nests a viewport for each subtree, and a viewport clips unless it is told not to.
-        return str(page.tostring()).replace("<svg ", '<svg overflow="visible" ')
+        return str(page.tostring())
 
     def png(self) -> bytes:
         import vl_convert

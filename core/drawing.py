@@ -23,7 +23,7 @@ from nestnp.core.sentence import Node, Sentence, Span
 if TYPE_CHECKING:
     from nestnp.core.diff import Mark
 
-MAX_LEVELS = 100  # svgling and SVG viewers recurse, and so does LaTeX: deeper phrases are drawn flat
+MAX_LEVELS = 100  # svgling recurses, so deeper phrases are left out
 WORD_SIZE, LABEL_SIZE, NOTE_SIZE = 17, 13, 11
 LABEL_HEIGHT = LABEL_SIZE * 1.5
 OPTIONS = TreeOptions(
@@ -65,8 +65,8 @@ class TreeDrawing:
         self.columns = list(_columns(layout.layout, 0, layout.width()))
         # A forest hangs from a root that is not drawn.
         top = 0 if len(trees) == 1 else OPTIONS.distance_to_daughter * EM
-        tree = shapes.svg((0, -top), (layout.width(), layout.height()))
-        tree.elements = layout.get_svg().elements
+        tree = shapes.g(stroke_linecap="round")
+        tree.elements = list(_absolute(layout.get_svg(), 0, -top, layout.width()))
         self.figure = Figure(tree, layout.width(), layout.height() - top - EM / 4, theme)
         if self.flattened:
             note = caption(f"Phrases more than {MAX_LEVELS} levels deep are left out.", theme)
@@ -111,7 +111,7 @@ class TreeDrawing:
 
 
 def _node(parts: list[Element], width: float, height: float) -> NodePos:
-    box = shapes.svg(x="50%")
+    box = shapes.g()
     box.elements = parts
     return NodePos(box, width=width / EM, height=height / EM, options=OPTIONS, text="")
 
@@ -145,3 +145,23 @@ def _columns(tree: Tree, left: float, width: float) -> Iterator[tuple[float, flo
         yield left, left + width
     for child in tree[1:]:
         yield from _columns(child, left + child[0].x * width / 100, child[0].width * width / 100)
+
+
+def _absolute(viewport: Element, left: float, top: float, width: float) -> Iterator[Element]:
+    """svgling nests a viewport for each subtree, which PDF limits. Place their contents in pixels instead."""
+
+    def x(percent: str) -> float:
+        return left + width * float(percent.removesuffix("%")) / 100
+
+    def y(pixels: str) -> float:
+        return top + float(pixels.removesuffix("px"))
+
+    for part in viewport.elements:
+        if part.elementname == "svg":
+            yield from _absolute(part, x(part["x"]), y(part["y"]), x(part["width"]) - left)
+        elif part.elementname == "line":
+            start, end = ((round(x(part[f"x{n}"]), 1), round(y(part[f"y{n}"]), 1)) for n in (1, 2))
+            yield shapes.line(start, end, stroke=part["stroke"], stroke_width=part["stroke-width"])
+        elif part.elements:
+            part["transform"] = f"translate({x('50%'):.1f} {y(part.attribs.pop('y')):.1f})"
+            yield part

@@ -107,9 +107,11 @@ class Attempt:
 def _why_right(answer: Sentence, span: Span) -> str:
     text = f"“{answer.text_of(span)}”"
     if span in answer.multiword_nps:
-        inner = [np.text for np in answer.noun_phrases if np.span != span and contains(span, np.span)]
-        nested = f", with the NP “{inner[0]}” inside it" if inner else ""
-        return f"{text} is an NP about “{_head(answer, span)}”{nested}."
+        nps = answer.noun_phrases
+        inner = [f"“{np.text}”" for np in nps if np.parent is not None and nps[np.parent].span == span]
+        if inner:
+            return f"{text} is an NP, with {' and '.join(inner)} nested in it."
+        return f"{text} is an NP about “{_head(answer, span)}”."
     if span == (0, len(answer.words)):
         return "The last pipe is gone, and the sentence is one tree."
     if label := next((phrase.label for phrase in answer.phrases if phrase.span == span), None):

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 from math import log
 
 from nestnp.core.errors import NestnpError
@@ -77,7 +78,7 @@ class Merge:
         self._pending -= self.built.keys()
         kept = (right[0] for right, tag in zip(step.segments[1:], step.pipes, strict=True) if tag == "D")
         cuts = [0, *kept, step.segments[-1][1]]
-        self.segments = tuple(zip(cuts, cuts[1:], strict=False))
+        self.segments = tuple(pairwise(cuts))
 
     def _span(self, run: Span) -> Span:
         return self.segments[run[0]][0], self.segments[run[1]][1]

@@ -11,6 +11,13 @@ from nestnp.core.evalb import COLLINS, Parameters, count_brackets
 from nestnp.core.sentence import OTHER, Sentence, Span, crosses
 
 Pair = tuple[Sentence, Sentence]  # gold, predicted
+METRICS = {
+    "multiword": "NPs of two words or more, over all spans. The strictest, and the headline.",
+    "sequence": "Multiword NPs and nouns, averaged over sentences.",
+    "subtree": "As sequence, but an NP is right only if all inside it is right too.",
+    "tree": "The share of sentences in which every NP and noun is right.",
+    "brackets": "EVALB’s labelled brackets: every phrase and its category, without punctuation.",
+}
 PER_SENTENCE = ("sequence", "subtree", "tree")
 
 

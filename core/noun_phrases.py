@@ -26,18 +26,29 @@ class NounPhrase(NamedTuple):
         return self.start, self.end
 
 
+def listed_nps(sentence: Sentence) -> dict[Span, int]:
+    """The span and depth of every NP, whole conjuncts included, in reading order, outermost first."""
+    spans = set(sentence.np_spans)
+    if any(is_conjunction(sentence, word) for word in range(len(sentence.words))):
+        nps = (node for node in sentence.nodes if node.phrase.label in sentence.np_labels)
+        spans.update((word, word + 1) for node in nps for word in _conjunct_nouns(sentence, node))
+    depths: dict[Span, int] = {}
+    ends: list[int] = []
+    for start, end in sorted(spans, key=lambda span: (span[0], -span[1])):
+        while ends and ends[-1] <= start:
+            ends.pop()
+        ends.append(end)
+        depths[start, end] = len(ends)
+    return depths
+
+
 def list_noun_phrases(sentence: Sentence) -> tuple[NounPhrase, ...]:
     confidences = {p.span: p.confidence for p in sentence.phrases if p.label in sentence.np_labels}
-    for node in sentence.nodes:
-        if node.phrase.label in sentence.np_labels:
-            for word in _conjunct_nouns(sentence, node):
-                confidences.setdefault((word, word + 1), node.phrase.confidence)
     heads = find_heads(sentence)
     found: list[NounPhrase] = []
     path: list[int] = []
-    for start, end in sorted(confidences, key=lambda span: (span[0], -span[1])):
-        while path and found[path[-1]].end <= start:
-            path.pop()
+    for (start, end), depth in listed_nps(sentence).items():
+        del path[depth - 1 :]
         head = heads.get((start, end), start)
         found.append(
             NounPhrase(
@@ -46,10 +57,11 @@ def list_noun_phrases(sentence: Sentence) -> tuple[NounPhrase, ...]:
                 end=end,
                 head=sentence.words[head],
                 head_index=head,
-                depth=len(path) + 1,
+                depth=depth,
                 parent=path[-1] if path else None,
                 offsets=(sentence.offsets[start][0], sentence.offsets[end - 1][1]),
-                confidence=confidences[start, end],
+                # A conjunct is as sure as its coordination.
+                confidence=confidences.get((start, end), found[path[-1]].confidence if path else None),
             )
         )
         path.append(len(found) - 1)

@@ -9,6 +9,9 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 from nestnp.core.errors import InvalidSentence
 
 if TYPE_CHECKING:
+    import nltk
+    import pandas
+
     from nestnp.core.noun_phrases import NounPhrase
 
 Span = tuple[int, int]  # end exclusive
@@ -165,7 +168,26 @@ class Sentence:
 
     @property
     def depth(self) -> int:
-        return max((np.depth for np in self.noun_phrases), default=0)
+        from nestnp.core.noun_phrases import listed_nps
+
+        return max(listed_nps(self).values(), default=0)
+
+    def to_dataframe(self) -> "pandas.DataFrame":
+        """One row for each NP."""
+        from nestnp.core import interop
+
+        return interop.to_dataframe(self)
+
+    def to_nltk(self) -> "nltk.Tree":
+        from nestnp.core import interop
+
+        return interop.to_nltk(self)
+
+    @staticmethod
+    def from_nltk(tree: "nltk.Tree") -> "Sentence":
+        from nestnp.core import interop
+
+        return interop.from_nltk(tree)
 
     def _repr_svg_(self) -> str:
         from nestnp.core.drawing import tree_svg

@@ -12,3 +12,6 @@ def write(sentences, format, steps=False):
 
 
 __all__ = ["decode", "read_bytes", "read_corpus", "read_string", "write"]
+from typing import Literal
+InputFormat = Literal["penn", "brackets", "conllu", "conll2012", "ontonotes", "brat", "iob2", "jsonl"]
+OutputFormat = Literal["brackets", "jsonl", "penn", "conllu", "brat", "iob2", "csv"]

@@ -1,7 +1,7 @@
 // An exercise: the student tags the pipes here, and Python judges each step. The answer is never sent.
 //
 // data: {id, words, phrases, cuts, step, moves, hinted, feedback: {kind, lines, pipes}}
-// Sends {move, number}: a step's tags or "hint", and how many moves came before it.
+// Sends {id, move, number}: a step's tags or "hint", and how many moves came before it.
 
 import { button, html } from "./dom.js";
 import { TAGS } from "./draw.js";
@@ -28,7 +28,7 @@ export default function exercise(root, send) {
   const card = html("div", { class: "card board", tabindex: 0 }, bar, view.element, feedback, actions, legend(TAGS));
   root.append(card);
 
-  const play = (move) => send({ move, number: data.moves });
+  const play = (move) => send({ id: data.id, move, number: data.moves });
   const canCheck = () => tags.some((tag) => tag !== "D");
   const cycle = (pipe) => retag(tags.with(pipe, TAGS[(TAGS.indexOf(tags[pipe]) + 1) % TAGS.length]));
 

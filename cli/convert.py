@@ -1,0 +1,20 @@
+"""`nestnp convert`."""
+
+import typer
+
+from nestnp.cli import options
+
+commands = typer.Typer()
+
+
+@commands.command()
+def convert(
+    paths: options.Paths,
+    format: options.Format = "brackets",
+    from_: options.From = None,
+    output: options.Output = None,
+    steps: options.Steps = False,
+    skip_invalid: options.SkipInvalid = False,
+) -> None:
+    """Read a corpus in any format, and write it in another."""
+    options.write_output(options.read_paths(paths, from_, skip_invalid), format, output, steps)

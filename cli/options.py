@@ -1,0 +1,62 @@
+"""Options and plumbing that several commands share."""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from nestnp.core import formats
+from nestnp.core.errors import InputError
+from nestnp.core.sentence import Sentence
+
+Paths = Annotated[
+    list[Path],
+    typer.Argument(metavar="PATH...", help="Files, folders or archives; - is standard input.", show_default=False),
+]
+From = Annotated[
+    formats.InputFormat | None,
+    typer.Option("--from", help="The input's format. By default it is recognised by content."),
+]
+Format = Annotated[formats.OutputFormat, typer.Option("--format", "-f", help="The output's format.")]
+Output = Annotated[
+    Path | None,
+    typer.Option("--output", "-o", help="A file to write instead of standard output. brat needs one."),
+]
+SkipInvalid = Annotated[bool, typer.Option("--skip-invalid", help="List bad sentences and go on.")]
+Steps = Annotated[bool, typer.Option("--steps", help="Add the merge steps (jsonl and brackets).")]
+Model = Annotated[str, typer.Option("--model", "-m", help="A bundled or fine-tuned model's name, or a folder.")]
+Device = Annotated[str, typer.Option("--device", help="auto, cpu, mps, cuda or cuda:N.")]
+
+
+def warn(message: str) -> None:
+    typer.echo(f"nestnp: {message}", err=True)
+
+
+def read_paths(
+    paths: Iterable[Path] | Path, from_: str | None = None, skip_invalid: bool = False
+) -> Iterator[Sentence]:
+    """The sentences in the paths. Ignored files and skipped sentences are listed on standard error."""
+    skipped = 0
+
+    def skip(error: InputError) -> None:
+        nonlocal skipped
+        if not skip_invalid:
+            raise error
+        skipped += 1
+        warn(f"skipped {error}")
+
+    yield from formats.read_corpus(paths, from_, on_invalid=skip, on_notice=warn)
+    if skipped:
+        warn(f"{skipped:,} skipped in all.")
+
+
+def write_output(sentences: Iterable[Sentence], format: str, output: Path | None = None, steps: bool = False) -> None:
+    """Stream to standard output, or to a file that appears only once it is whole."""
+    if output is not None and str(output) != "-":
+        formats.save(sentences, output, format, steps)
+        return
+    stdout = typer.get_binary_stream("stdout")  # UTF-8, whatever the console's code page
+    for piece in formats.write(sentences, format, steps):
+        stdout.write(piece.encode())
+        stdout.flush()

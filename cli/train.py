@@ -1,0 +1,50 @@
+"""`nestnp train`."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from nestnp.cli.options import Device, From, SkipInvalid, read_paths
+from nestnp.core.errors import NestnpError
+
+commands = typer.Typer()
+
+
+@commands.command()
+def train(
+    paths: Annotated[list[Path], typer.Argument(metavar="TRAIN...", help="Gold corpora.")],
+    output: Annotated[Path, typer.Option("--output", "-o", help="A new folder for the model.")],
+    dev: Annotated[list[Path] | None, typer.Option(help="A dev set. By default one is split off.")] = None,
+    base: Annotated[
+        str | None, typer.Option(help="A nestnp model or a Hugging Face encoder. By default, the language's model.")
+    ] = None,
+    engine: Annotated[Literal["fast", "paper"] | None, typer.Option(help="By default, the base's.")] = None,
+    preset: Annotated[
+        str, typer.Option(help="default, full, paper, paper-sv, or a bundled model's name for its recipe.")
+    ] = "default",
+    language: Annotated[str | None, typer.Option(help="Picks the tokeniser. By default, the base's.")] = None,
+    epochs: Annotated[float | None, typer.Option(help="By default, more for a smaller corpus.")] = None,
+    seed: Annotated[int | None, typer.Option(help="By default, 0.")] = None,
+    changes: Annotated[
+        list[str] | None, typer.Option("--set", metavar="NAME=VALUE", help="Any other setting, such as lora_rank=0.")
+    ] = None,
+    resume: Annotated[bool, typer.Option("--resume", help="Go on from the folder's checkpoint.")] = False,
+    from_: From = None,
+    skip_invalid: SkipInvalid = False,
+    device: Device = "auto",
+) -> None:
+    """Fine-tune a nestnp model or any Hugging Face encoder."""
+    from nestnp.training.settings import choose_settings
+
+    if wrong := [change for change in changes or () if "=" not in change]:
+        raise NestnpError(f"--set takes NAME=VALUE, not “{wrong[0]}”.")
+    named = {"base": base, "engine": engine, "language": language, "epochs": epochs, "seed": seed}
+    settings = choose_settings(preset, **named | dict(change.split("=", 1) for change in changes or ()))
+    sentences = list(read_paths(paths, from_, skip_invalid))
+    held_out = list(read_paths(dev, from_, skip_invalid)) if dev else []
+
+    from nestnp.training.train import train as run
+
+    names = [path.resolve().name for path in paths]
+    run(sentences, output, settings, dev=held_out, data=names, resume=resume, device=device)

@@ -1,0 +1,117 @@
+"""One scored sentence: its diff, its first wrong step, and repairs."""
+
+from dataclasses import replace
+from statistics import fmean
+
+import streamlit as st
+
+from nestnp.core.diff import WrongStep, diff, first_wrong_step, repair, steps_of
+from nestnp.core.error_kinds import find_errors
+from nestnp.core.merge import Constraints
+from nestnp.core.metrics import align, score_sentence
+from nestnp.core.sentence import TAGS, Sentence
+from nestnp.core.workspace.entries import Entry, get_entry
+from nestnp.pages import exports
+from nestnp.pages.evaluate_scoring import Scored, System
+from nestnp.pages.links import open_in
+from nestnp.pages.player import Track, diff_view, player
+from nestnp.pages.widgets import caption, literal
+
+
+def show_sentence(scored: Scored, index: int, *, of: int | None = None) -> None:
+    """The sentence at this index of the results. `of` is the system to show; by default the user picks."""
+    entry = get_entry(scored.ids[index])
+    names = [system.name for system in scored.systems]
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.subheader(f"Sentence {entry.position + 1:,}", anchor=False, width="content")
+        caption(" · ".join(filter(None, [entry.sentence.genre, entry.sentence.document])))
+        if of is None and len(names) > 1:
+            of = st.segmented_control(
+                "Whose errors",
+                range(len(names)),
+                default=0,
+                required=True,
+                format_func=lambda number: literal(names[number]),
+                label_visibility="collapsed",
+                key="evaluate_whose",
+            )
+        system = scored.systems[of or 0]
+        ((gold, original),) = system.pairs([entry])
+        repairs = _repairs(entry, system)
+        predicted = original
+        if repairs and system.parser:
+            ((_, predicted),) = align([gold], [system.parser.reparse(gold, repairs[-1])])
+        open_in(entry, here="evaluate")
+        exports.figure_menu(predicted, key="evaluate_figure", gold=gold)
+    title = f"{system.name}, repaired" if repairs else system.name
+    marks = diff(gold, predicted).marks
+    diff_view(
+        gold, predicted, marks, key="evaluate_diff", titles=("Gold", title), note=_summary(gold, predicted)
+    )
+    wrong = first_wrong_step(gold, predicted)
+    _repair_bar(
+        system, repairs, wrong, *(score_sentence(gold, p).multiword.score.f1 for p in (original, predicted))
+    )
+    tracks = [Track(replace(predicted, steps=steps_of(predicted)), title, marks, system.parser)]
+    for other in scored.systems:
+        if other is not system and other.parser:
+            ((_, rival),) = other.pairs([entry])
+            tracks.append(Track(rival, other.name, diff(gold, rival).marks, other.parser))
+    note = _explain(predicted, wrong)
+    player(*tracks, key="evaluate_player", step=wrong.step if wrong else None, note=note, address=True)
+
+
+def _repairs(entry: Entry, system: System) -> list[Constraints]:
+    """The constraints after each repair so far. They last while the same sentence and model are shown."""
+    subject = (entry.id, entry.revision, system.version)
+    if st.session_state.get("evaluate_repairs", (None,))[0] != subject:
+        st.session_state["evaluate_repairs"] = (subject, [])
+    repairs: list[Constraints] = st.session_state["evaluate_repairs"][1]
+    return repairs
+
+
+def _repair_bar(
+    system: System, repairs: list[Constraints], wrong: WrongStep | None, before: float, after: float
+) -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.subheader("First wrong step" if wrong else "Steps", anchor=False, width="content")
+        count = f"{len(repairs)} repair{'s' * (len(repairs) > 1)}"
+        caption(
+            f"After {count}, this sentence’s F1 goes from {before:.0f} to {after:.0f}." if repairs else ""
+        )
+        if repairs:
+            st.button("Undo repair", icon=":material/undo:", on_click=repairs.pop)
+        if wrong and system.parser:
+            st.button(
+                "Repair this step",
+                icon=":material/build:",
+                help="Rule this mistake out and let the model go on, to see which errors follow from it. "
+                "Nothing is saved.",
+                on_click=repairs.append,
+                args=(repair(wrong.faults, repairs[-1] if repairs else None),),
+            )
+
+
+def _summary(gold: Sentence, predicted: Sentence) -> str:
+    found = diff(gold, predicted)
+    kinds = dict.fromkeys(error.kind for error in find_errors(gold, predicted))
+    counts = {"missing": found.missing, "extra": found.extra, "crossing": found.crossing}
+    listed = ", ".join(f"{len(spans)} {name}" for name, spans in counts.items() if spans)
+    parts = [f"NPs: {listed} ({', '.join(kinds)})." if listed else "Every multiword NP is right."]
+    for name, words in (("Missing nouns", found.missing_nouns), ("Extra nouns", found.extra_nouns)):
+        if words:
+            parts.append(f"{name}: " + ", ".join(f"“{gold.words[word]}”" for word in words) + ".")
+    return " ".join(parts)
+
+
+def _explain(predicted: Sentence, wrong: WrongStep | None) -> str:
+    source = "" if predicted.steps else " The file has no steps, so these are the oracle’s for its tree."
+    if wrong is None:
+        return "No step is wrong." + source
+    fault = wrong.faults[0]
+    note = f"Step {wrong.step + 1} is the first wrong one. {fault.reason}"
+    if rows := steps_of(predicted)[wrong.step].probabilities:
+        means = (f"{tag} {fmean(rows[pipe][n] for pipe in fault.pipes):.0%}" for n, tag in enumerate(TAGS))
+        pipes = "that pipe" if len(fault.pipes) == 1 else f"those {len(fault.pipes)} pipes, on average,"
+        note += f" The model gave {pipes} {', '.join(means)}."
+    return note + source

@@ -1,0 +1,83 @@
+"""What the Learn page's views share: choices kept in the address, the exercise board and the student."""
+
+import re
+import secrets
+from collections.abc import Callable, Mapping
+
+import streamlit as st
+
+from nestnp.core.exercises import Attempt
+from nestnp.pages import component
+from nestnp.pages.player import tree_data
+from nestnp.pages.widgets import friendly_errors
+
+COOKIE = "nestnp_student"
+COOKIE_SECONDS = 365 * 24 * 3600
+
+
+def go(**params: str) -> None:
+    """Open another view. For a callback, or before `st.rerun`."""
+    st.query_params.from_dict(params)
+
+
+def choose(label: str, options: Mapping[str, str], param: str, default: str, *, menu: bool = False) -> str:
+    """One of `options`, which maps values to labels. The address decides, so `go` can change it too."""
+    key, asked = f"learn_{param}", st.query_params.get(param, "")
+    st.session_state[key] = chosen = asked if asked in options else default
+
+    def remember() -> None:
+        st.query_params[param] = st.session_state[key]
+
+    values, name = list(options), options.__getitem__
+    if menu:
+        st.selectbox(label, values, format_func=name, key=key, on_change=remember, width=380)
+    else:
+        st.segmented_control(
+            label,
+            values,
+            format_func=name,
+            key=key,
+            on_change=remember,
+            required=True,
+            label_visibility="collapsed",
+        )
+    return chosen
+
+
+def board(attempt: Attempt, name: str, on_move: Callable[[int, str], None]) -> None:
+    """An exercise in the browser component. `on_move` gets the number of earlier moves, and the move."""
+
+    def deliver(event: component.Event) -> None:
+        if event.get("id") == name and isinstance(number := event.get("number"), int):
+            with friendly_errors():
+                on_move(number, str(event.get("move")))
+
+    built = attempt.sentence
+    data = tree_data(built) | {
+        "id": name,
+        "cuts": [0, *(end for _, end in attempt.segments)],
+        "step": len(built.steps),
+        "moves": len(attempt.moves),
+        "hinted": attempt.step_hints > 0,
+        "feedback": attempt.feedback._asdict(),
+    }
+    component.mount("exercise", data, key="exercise_board", on_event=deliver)
+
+
+def student_token() -> str:
+    """This browser's secret. It lives in a cookie, so a copied address never carries anyone's answers."""
+    if COOKIE not in st.session_state:
+        saved = str(st.context.cookies.get(COOKIE, ""))
+        st.session_state[COOKIE] = saved if re.fullmatch("[0-9a-f]{32}", saved) else secrets.token_hex(16)
+    token: str = st.session_state[COOKIE]
+    cookie = f"{COOKIE}={token}; path=/; max-age={COOKIE_SECONDS}; samesite=lax"
+    st.html(
+        f'<script class="learn-unseen">document.cookie = "{cookie}"</script>', unsafe_allow_javascript=True
+    )
+    return token
+
+
+def change_student() -> None:
+    """For a shared computer. The last student's work stays with the teacher."""
+    st.session_state[COOKIE] = secrets.token_hex(16)
+    st.query_params.pop("exercise", None)

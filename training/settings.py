@@ -1,0 +1,87 @@
+"""Training settings, and the presets that fill them in."""
+
+from typing import Any, Literal
+
+from pydantic import BaseModel, Field, ValidationError
+
+from nestnp.core.errors import NestnpError
+from nestnp.core.oracle import Order
+from nestnp.models.config import Engine
+from nestnp.models.registry import BUNDLED, find_model
+
+MULTILINGUAL = "FacebookAI/xlm-roberta-base"
+
+
+class Settings(BaseModel, frozen=True, extra="forbid"):
+    base: str = "en"  # a nestnp model or a Hugging Face encoder
+    engine: Engine = "fast"
+    language: str = "en"
+    layers: int | None = Field(None, gt=0)  # keep only the encoder's first layers
+    lora_rank: int = Field(16, ge=0)  # 0 fine-tunes the whole encoder
+    width: int = Field(256, gt=1)
+    epochs: float | None = Field(None, gt=0)  # by default, more for a smaller corpus
+    optimizer: Literal["muon", "adamw"] = "muon"
+    learning_rate: float = Field(2e-3, gt=0)
+    head_learning_rate: float = Field(2e-3, gt=0)
+    batch_words: int = Field(300, gt=0)
+    batch_examples: int | None = Field(None, gt=0)  # overrides `batch_words`
+    order: Order = "ready"
+    shuffle_merges: bool = True  # also learn from other right orders of merges
+    steps_per_sentence: int | None = Field(2, gt=0)  # `paper`: how many steps each epoch samples; None for all
+    augment: bool = True
+    force: bool = True
+    seed: int = 0
+    description: str = ""
+    licence: str = ""
+
+    def epochs_for(self, words: int) -> float:
+        return self.epochs or max(2, min(10, round(100_000 / max(words, 1))))
+
+
+def _rate(rate: float) -> dict[str, float]:
+    return {"learning_rate": rate, "head_learning_rate": rate}
+
+
+_RECIPE: dict[str, Any] = {"layers": 8, "lora_rank": 24, "optimizer": "muon", "batch_words": 400}
+_PAPER: dict[str, Any] = {
+    "base": "google-bert/bert-base-cased",
+    "engine": "paper",
+    "lora_rank": 0,
+    "optimizer": "adamw",
+    **_rate(1e-5),
+    "batch_examples": 128,
+    "order": "shortest",
+    "shuffle_merges": False,
+    "steps_per_sentence": None,
+    "augment": False,
+    "force": False,
+}
+PRESETS: dict[str, dict[str, Any]] = {
+    "default": {},
+    "full": {"lora_rank": 0, "learning_rate": 3e-5, "batch_words": 600},
+    "paper": _PAPER,
+    "paper-sv": _PAPER | {"base": "KB/bert-base-swedish-cased", "language": "sv", "batch_examples": 64},
+    # The bundled models' recipes. Their cards name the data.
+    "en": _RECIPE | _rate(1.5e-3) | {"base": "FacebookAI/roberta-base", "epochs": 5, "batch_words": 500},
+    "en-paper": _RECIPE | _rate(1e-3) | {"base": "en", "engine": "paper", "epochs": 1, "batch_words": 600},
+    "pt": _RECIPE | _rate(2e-3) | {"base": "FacebookAI/xlm-roberta-base", "language": "pt", "epochs": 5},
+    "sv": _RECIPE | _rate(1.5e-3) | {"base": "pt", "language": "sv", "epochs": 8},
+}
+
+
+def choose_settings(preset: str = "default", **chosen: Any) -> Settings:
+    """What was chosen, over the preset, over what the base model has, over the defaults."""
+    if preset not in PRESETS:
+        raise NestnpError(f"There is no preset “{preset}”. Choose one of {', '.join(PRESETS)}.")
+    values = PRESETS[preset] | {name: value for name, value in chosen.items() if value is not None}
+    if "base" not in values:
+        language = values.get("language", "en")
+        values["base"] = language if (BUNDLED / language).is_dir() else MULTILINGUAL
+    if base := find_model(values["base"]):
+        inherited = base.config.model_dump(include={"engine", "language", "force"})
+        values = inherited | {"optimizer": "adamw"} | _rate(3e-4) | values
+    try:
+        return Settings(**values)
+    except ValidationError as error:
+        first = error.errors()[0]
+        raise NestnpError(f"The setting {first['loc'][0]} is wrong: {first['msg']}.") from error
