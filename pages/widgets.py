@@ -1,6 +1,7 @@
 """What every page needs: text that stays text, errors, and models."""
 
 import re
+from base64 import b64encode
 from collections.abc import Iterator
 from contextlib import contextmanager
 from html import escape
@@ -11,8 +12,10 @@ import streamlit as st
 
 from nestnp.core.errors import NestnpError
 from nestnp.models.registry import ModelInfo, get_model, list_models
+from nestnp.pages.access import is_owner
 
 if TYPE_CHECKING:
+    from nestnp.core.canvas import Figure
     from nestnp.models.parser import Parser
 
 ENGINES = {
@@ -62,13 +65,24 @@ def theme() -> Literal["light", "dark"]:
     return "dark" if st.context.theme.type == "dark" else "light"
 
 
+def figure(drawn: "Figure", alt: str) -> None:
+    """A drawing at its own size, which scrolls if it is too large. `st.html` would strip inline SVG."""
+    source = f"data:image/svg+xml;base64,{b64encode(drawn.svg().encode()).decode()}"
+    st.html(f'<div class="nestnp-figure" tabindex="0"><img src="{source}" alt="{escape(alt)}"></div>')
+
+
+def available_models() -> list[ModelInfo]:
+    """Students get the bundled models only."""
+    return [model for model in list_models() if model.bundled or is_owner()]
+
+
 def describe_model(model: ModelInfo) -> str:
     return f"{model.config.description} {ENGINES[model.config.engine]}".strip()
 
 
 def pick_model(label: str = "Model", *, key: str = "model", explain: bool = True) -> str:
     """The chosen model's name, which is kept in the address as `?KEY=NAME`."""
-    models = {model.name: model for model in list_models()}
+    models = {model.name: model for model in available_models()}
     if not models:
         raise NestnpError("No model is installed. Reinstall nestnp, or train one on the Train page.")
     names = list(models)
@@ -86,6 +100,8 @@ def pick_model(label: str = "Model", *, key: str = "model", explain: bool = True
 
 def get_parser(name: str) -> "Parser":
     """The model, loaded once for all sessions."""
+    if not is_owner() and name not in (model.name for model in available_models()):
+        raise NestnpError(f"The model “{name}” is not shared. Choose a bundled one.")
     path = get_model(name).path
     with st.spinner(
         f"Loading {literal(name)}. Its first use downloads and converts an encoder.", show_time=True

@@ -74,6 +74,13 @@ def server(server_home):
         yield url
 
 
+@pytest.fixture(scope="session")
+def server_models(server_home, tiny_fast, tiny_paper):
+    """Gives the server the models `tiny-fast` and `tiny-paper`."""
+    for folder in (tiny_fast, tiny_paper):
+        shutil.copytree(folder, server_home / "models" / folder.name)
+
+
 @pytest.fixture
 def workspace(server_home, monkeypatch):
     """Point the test's own calls at the server's workspace. Other tests use it too: pick unique names."""
