@@ -17,4 +17,5 @@ def convert(
     skip_invalid: options.SkipInvalid = False,
 ) -> None:
     """Read a corpus in any format, and write it in another."""
-    options.write_output(options.read_paths(paths, from_, skip_invalid), format, output, steps)
+    sentences = options.read_paths(paths, from_, skip_invalid, gold=False)
+    options.write_output(sentences, format, output, steps, options.warn)

@@ -1,6 +1,6 @@
 """Options and plumbing that several commands share."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Annotated
 
@@ -12,7 +12,9 @@ from nestnp.core.sentence import Sentence
 
 Paths = Annotated[
     list[Path],
-    typer.Argument(metavar="PATH...", help="Files, folders or archives; - is standard input.", show_default=False),
+    typer.Argument(
+        metavar="PATH...", help="Files, folders or archives; - is standard input.", show_default=False
+    ),
 ]
 From = Annotated[
     formats.InputFormat | None,
@@ -25,7 +27,9 @@ Output = Annotated[
 ]
 SkipInvalid = Annotated[bool, typer.Option("--skip-invalid", help="List bad sentences and go on.")]
 Steps = Annotated[bool, typer.Option("--steps", help="Add the merge steps (jsonl and brackets).")]
-Model = Annotated[str, typer.Option("--model", "-m", help="A bundled or fine-tuned model's name, or a folder.")]
+Model = Annotated[
+    str, typer.Option("--model", "-m", help="A bundled or fine-tuned model's name, or a folder.")
+]
 Device = Annotated[str, typer.Option("--device", help="auto, cpu, mps, cuda or cuda:N.")]
 
 
@@ -34,29 +38,36 @@ def warn(message: str) -> None:
 
 
 def read_paths(
-    paths: Iterable[Path] | Path, from_: str | None = None, skip_invalid: bool = False
+    paths: Iterable[Path] | Path, from_: str | None = None, skip_invalid: bool = False, *, gold: bool = True
 ) -> Iterator[Sentence]:
-    """The sentences in the paths. Ignored files and skipped sentences are listed on standard error."""
+    """The sentences in the paths. Standard error lists what is ignored, skipped or wrongly given as gold."""
     skipped = 0
 
     def skip(error: InputError) -> None:
         nonlocal skipped
         if not skip_invalid:
-            raise error
+            raise InputError(f"{error.problem} (--skip-invalid reads the rest.)", error.file, error.line)
         skipped += 1
         warn(f"skipped {error}")
 
-    yield from formats.read_corpus(paths, from_, on_invalid=skip, on_notice=warn)
+    sentences = formats.read_corpus(paths, from_, on_invalid=skip, on_notice=warn)
+    yield from formats.as_gold(sentences, warn) if gold else sentences
     if skipped:
         warn(f"{skipped:,} skipped in all.")
 
 
-def write_output(sentences: Iterable[Sentence], format: str, output: Path | None = None, steps: bool = False) -> None:
+def write_output(
+    sentences: Iterable[Sentence],
+    format: str,
+    output: Path | None = None,
+    steps: bool = False,
+    on_notice: Callable[[str], object] = lambda message: None,
+) -> None:
     """Stream to standard output, or to a file that appears only once it is whole."""
     if output is not None and str(output) != "-":
-        formats.save(sentences, output, format, steps)
+        formats.save(sentences, output, format, steps, on_notice=on_notice)
         return
     stdout = typer.get_binary_stream("stdout")  # UTF-8, whatever the console's code page
-    for piece in formats.write(sentences, format, steps):
+    for piece in formats.write(sentences, format, steps, on_notice=on_notice):
         stdout.write(piece.encode())
         stdout.flush()

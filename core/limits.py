@@ -11,6 +11,7 @@ MAX_DOCUMENT_CHARACTERS = 512 * MIB  # of one line, or of a file that is read wh
 MAX_UPLOAD_BYTES = 200 * MIB
 MAX_ARCHIVE_FILES = 100_000
 MAX_ARCHIVE_BYTES = 4096 * MIB  # unpacked
+MAX_ARCHIVE_DEPTH = 4  # layers of packing; a .tar.gz has two
 MAX_ARCHIVE_RATIO = 200  # unpacked to packed size; treebanks reach about 20
 ARCHIVE_RATIO_FROM_BYTES = 32 * MIB  # below this unpacked size, any ratio is fine
 MAX_SEARCH_SECONDS = 60

@@ -1,17 +1,37 @@
 """Corpus formats: reading from files, folders and archives, and writing."""
 
-import importlib
-
-from nestnp.core.formats.corpus import read_bytes, read_corpus, read_string
+from nestnp.core.formats.corpus import (
+    INPUT_FORMATS,
+    NotACorpus,
+    read_bytes,
+    read_corpus,
+    read_string,
+    read_uploads,
+)
 from nestnp.core.formats.decoding import decode
+from nestnp.core.formats.notices import as_gold
+from nestnp.core.formats.output import OUTPUT_FORMATS, OutputFormat, export, file_name, save, write
+from nestnp.core.formats.recognise import InputFormat
+from nestnp.core.formats.table import csv_bytes
+from nestnp.core.formats.texts import read_texts, read_uploaded_texts
 
-
-def write(sentences, format, steps=False):
-    module = importlib.import_module(f"nestnp.core.formats.{format}")
-    return module.write(sentences, steps) if format == "jsonl" else module.write(sentences)
-
-
-__all__ = ["decode", "read_bytes", "read_corpus", "read_string", "write"]
-from typing import Literal
-InputFormat = Literal["penn", "brackets", "conllu", "conll2012", "ontonotes", "brat", "iob2", "jsonl"]
-OutputFormat = Literal["brackets", "jsonl", "penn", "conllu", "brat", "iob2", "csv"]
+__all__ = [
+    "INPUT_FORMATS",
+    "OUTPUT_FORMATS",
+    "InputFormat",
+    "NotACorpus",
+    "OutputFormat",
+    "as_gold",
+    "csv_bytes",
+    "decode",
+    "export",
+    "file_name",
+    "read_bytes",
+    "read_corpus",
+    "read_string",
+    "read_texts",
+    "read_uploaded_texts",
+    "read_uploads",
+    "save",
+    "write",
+]

@@ -148,7 +148,7 @@ def top_level(tokens: Sequence[Token]) -> list[tuple[int, int]] | None:
     return spans
 
 
-def bracket(sentence: Sentence, phrases: Sequence[Phrase], leaves: Sequence[str], brackets: str) -> str:
+def bracket(phrases: Sequence[Phrase], leaves: Sequence[str], brackets: str) -> str:
     """The leaves, with labelled brackets around the phrases."""
     before, after = [""] * len(leaves), [0] * len(leaves)
     for start, end, label, _ in phrases:

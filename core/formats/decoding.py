@@ -2,7 +2,7 @@
 
 import codecs
 import io
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import IO
 
 import charset_normalizer
@@ -52,20 +52,19 @@ def _encoding(block: bytes, file: str) -> str:
     return "utf_8_sig" if match.encoding in ("utf_8", "ascii") else match.encoding
 
 
-def read_lines(stream: IO[bytes], file: str = "") -> Iterator[str]:
+def split_lines(blocks: Iterable[str], file: str = "") -> Iterator[str]:
     """Lines that end in a line feed, whatever the file has. Only CR and LF break a line."""
     newlines = io.IncrementalNewlineDecoder(None, translate=True)
     pieces: list[str] = []
     size = 0
-    for block in read_blocks(stream, file):
+    for block in blocks:
         first, *rest = newlines.decode(block).split("\n")
         pieces.append(first)
         if (size := size + len(first)) > limits.MAX_DOCUMENT_CHARACTERS:
             raise InputError(f"A line has more than {limits.MAX_DOCUMENT_CHARACTERS:,} characters.", file)
         if rest:
-            whole, pieces, size = "".join(pieces) + "\n", [rest.pop()], 0
-            yield whole
+            whole, pieces, size = "".join(pieces), [rest.pop()], 0
             # Files that were joined with `cat` have a byte-order mark at each seam.
-            yield from (line.removeprefix("\ufeff") + "\n" for line in rest)
+            yield from [line.removeprefix("\ufeff") + "\n" for line in (whole, *rest)]
     if last := "".join(pieces):
-        yield last + "\n"
+        yield last.removeprefix("\ufeff") + "\n"

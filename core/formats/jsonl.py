@@ -4,8 +4,7 @@ import json
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from nestnp.core import limits
-from nestnp.core.errors import InputError, InvalidSentence
+from nestnp.core.errors import InputError
 from nestnp.core.sentence import TAGS, Phrase, Sentence, Source, Step
 
 # Keys that are left out when they have these values.

@@ -48,4 +48,4 @@ def to_string(sentence: Sentence) -> str:
         for p in sentence.phrases
         if (p.span, p.label) != ((0, len(leaves)), TOP)
     ]
-    return f"({ROOT_LABELS.get(sentence.known, TOP)} {bracket(sentence, phrases, leaves, '()')})"
+    return f"({ROOT_LABELS.get(sentence.known, TOP)} {bracket(phrases, leaves, '()')})"

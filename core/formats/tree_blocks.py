@@ -65,7 +65,7 @@ def _indented_blocks(lines: Iterable[str], brackets: str) -> Iterator[Block]:
             if block.depth > 0:
                 ends = indent <= margin and (gap or text[0] == opener)
             else:
-                ends = indent <= margin or gap or comment or not block.depth and _is_sibling(text, block)
+                ends = indent <= margin or gap or comment or (not block.depth and _is_sibling(text, block))
             if ends:
                 yield block
                 block = None
@@ -90,12 +90,12 @@ def _goes_on(block: Block, text: str, brackets: str) -> bool:
 
 def _is_sibling(text: str, block: Block) -> bool:
     label = _first_label(text)
-    return label is None or label in ROOTS or label == block.label or len(block.lines) == 1 and label == "S"
+    return label is None or label in ROOTS or label == block.label or (len(block.lines) == 1 and label == "S")
 
 
 def _starts_tree(block: Block, held: list[Block]) -> bool:
     """Whether an unindented line starts a new tree, though the last one is still open."""
-    if block.after_gap or len(held[0].lines) > 1 and held[0].label in ROOTS or block.label in ROOTS:
+    if block.after_gap or (len(held[0].lines) > 1 and held[0].label in ROOTS) or block.label in ROOTS:
         return True
     return block.label == held[0].label and len(held) == 1 and held[0].lines[-1].rstrip()[-1] in ")]."
 
