@@ -7,8 +7,8 @@ from typing import Annotated
 import typer
 
 import nestnp
-from nestnp.cli.options import Device, Format, Model, Output, Steps, write_output
-from nestnp.core.formats.decoding import read_blocks
+from nestnp.cli.options import Device, Format, Model, Output, Steps, warn, write_output
+from nestnp.core.formats import read_texts
 from nestnp.core.text import Input, split_text
 
 commands = typer.Typer()
@@ -16,7 +16,9 @@ commands = typer.Typer()
 
 @commands.command()
 def parse(
-    path: Annotated[Path, typer.Argument(help="A text file or a folder or archive of them; - is standard input.")] = Path("-"),
+    path: Annotated[
+        Path, typer.Argument(help="A text file, or a folder or archive of them; - is standard input.")
+    ] = Path("-"),
     model: Model = "en",
     input: Annotated[
         Input, typer.Option(help="Running text, a sentence on each line, or lines of words between spaces.")
@@ -28,5 +30,9 @@ def parse(
 ) -> None:
     """Find the nested noun phrases in a text."""
     parser = nestnp.load(model, device)
-    sentences = split_text(read_blocks(file, file.name), parser.config.language, input, file.name)
+    sentences = (
+        replace(sentence, document=document)
+        for name, document, blocks in read_texts(path, on_notice=warn)
+        for sentence in split_text(blocks, parser.config.language, input, name)
+    )
     write_output(parser.stream(sentences), format, output, steps)

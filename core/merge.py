@@ -1,7 +1,7 @@
 """The one merge loop. Engines and the oracle only supply probabilities for the pipes."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from math import log
 
@@ -10,6 +10,7 @@ from nestnp.core.sentence import TAGS, Span, Step, Tag, first_crossing, runs
 
 Probabilities = Sequence[Sequence[float]]  # for each pipe: NP, R, D
 NP, R, D = range(3)
+CLOSING = {"(": ")", "[": "]", "{": "}"}
 
 
 @dataclass(frozen=True)
@@ -39,12 +40,20 @@ class Merge:
     """One sentence on its way from words to a tree.
 
     With `force`, a step whose pipes are all `D` merges at the likeliest pipe; without it the
-    loop stops with a forest, as in the paper.
+    loop stops with a forest, as in the paper. `pairs` are the word indices of matching parentheses:
+    unless it is asked for, no NP holds just one of a pair.
     """
 
-    def __init__(self, length: int, constraints: Constraints | None = None, *, force: bool = True) -> None:
+    def __init__(
+        self,
+        length: int,
+        constraints: Constraints | None = None,
+        *,
+        force: bool = True,
+        pairs: Sequence[Span] = (),
+    ) -> None:
         self.constraints = constraints or Constraints()
-        self.force = force
+        self.force, self.pairs = force, pairs
         self.segments: tuple[Span, ...] = tuple((word, word + 1) for word in range(length))
         self.steps: list[Step] = []
         self.built: dict[Span, Tag] = {}
@@ -71,6 +80,20 @@ class Merge:
             pipes[first:last] = [tag] * (last - first)
         self._apply(Step(self.segments, tuple(pipes), probabilities, forced and bool(merges)))
         self.done = len(self.segments) == 1 or not (merges or forced)
+
+    def allows_np(self, span: Span) -> bool:
+        start, end = span
+        if any((start <= left < end) != (start <= right < end) for left, right in self.pairs):
+            return span in self.constraints.np
+        return self.constraints.allows_np(span)
+
+    def branch(self, step: int, tags: Mapping[tuple[int, int], Tag]) -> "Merge":
+        """This merge as it stood before a step, with more pipes' tags given."""
+        constraints = replace(self.constraints, pipes={**self.constraints.pipes, **tags})
+        other = Merge(self.segments[-1][1], constraints, force=self.force, pairs=self.pairs)
+        for taken in self.steps[:step]:
+            other._apply(taken)
+        return other
 
     def _apply(self, step: Step) -> None:
         self.steps.append(step)
@@ -112,13 +135,12 @@ class Merge:
         span = self._span(run)
         if span in self._pending:
             return "NP" if span in self.constraints.np else "R"
-        allows_np = self.constraints.allows_np(span)
         if given and (chosen := next((given[pipe] for pipe in range(*run) if pipe in given), None)):
-            return chosen if allows_np else "R"
+            return chosen if self.constraints.allows_np(span) else "R"
         rows = probabilities[run[0] : run[1]]
         if _total(rows, NP) < _total(rows, R):
             return "R"
-        if allows_np:
+        if self.allows_np(span):
             return "NP"
         return "R" if _total(rows, R) > _total(rows, D) else None
 
@@ -133,12 +155,22 @@ class Merge:
         options = {}
         for pipe, row in enumerate(probabilities):
             if given.get(pipe) != "D":
-                as_np = row[NP] if self.constraints.allows_np(self._span((pipe, pipe + 1))) else -1.0
+                as_np = row[NP] if self.allows_np(self._span((pipe, pipe + 1))) else -1.0
                 options[pipe] = (max(as_np, 0.0) + row[R], as_np >= row[R])
         if not options:
             return {}
         pipe = max(options, key=lambda pipe: options[pipe][0])
         return {(pipe, pipe + 1): "NP" if options[pipe][1] else "R"}
+
+
+def bracket_pairs(words: Sequence[str]) -> list[Span]:
+    pairs, opened = [], []
+    for index, word in enumerate(words):
+        if word in CLOSING:
+            opened.append(index)
+        elif opened and word == CLOSING[words[opened[-1]]]:
+            pairs.append((opened.pop(), index))
+    return pairs
 
 
 # Gets the unfinished sentences, each as its place in the batch and its segments.

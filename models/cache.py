@@ -14,7 +14,7 @@ from filelock import FileLock
 from nestnp.core.errors import NestnpError
 from nestnp.core.home import cache
 from nestnp.models.config import ENCODER, WEIGHTS
-from nestnp.models.hub import encoder_folder
+from nestnp.models.hub import Progress, encoder_of
 from nestnp.models.registry import ModelInfo
 
 SIZES = "sizes.json"  # each file's size, to notice one that has been lost or cut short
@@ -44,14 +44,14 @@ def is_whole(entry: Path) -> bool:
         return False
 
 
-def converted(model: ModelInfo) -> Path:
+def converted(model: ModelInfo, progress: Progress | None = None) -> Path:
     """The folder of the model's ONNX files, made now if this is its first use."""
     entry = entry_for(model)
     if not is_whole(entry):
         entry.parent.mkdir(parents=True, exist_ok=True)
         with FileLock(entry.with_suffix(".lock")):
             if not is_whole(entry):
-                _build(model, entry)
+                _build(model, entry, progress or _on_terminal)
     if os.access(entry, os.W_OK):
         entry.touch()  # the least recently used go first
     return entry
@@ -61,12 +61,15 @@ def _sizes(folder: Path) -> dict[str, int]:
     return {path.name: path.stat().st_size for path in folder.iterdir() if path.name != SIZES}
 
 
-def _build(model: ModelInfo, entry: Path) -> None:
+def _on_terminal(message: str, share: float | None) -> None:
+    if share is None and sys.stderr and sys.stderr.isatty():  # a download draws its own bar
+        print(message, file=sys.stderr)
+
+
+def _build(model: ModelInfo, entry: Path, progress: Progress) -> None:
     """In a process of its own, which gives its memory back."""
-    if not (model.path / ENCODER).is_dir():
-        encoder_folder(model.config.encoder, model.config.revision)
-    if sys.stderr and sys.stderr.isatty():
-        print(f"Preparing {model.name} for this computer. This is done once.", file=sys.stderr)
+    encoder_of(model, progress)
+    progress(f"Preparing {model.name} for this computer. This is done once, in about half a minute.", None)
     draft = entry.with_suffix(".draft")
     for folder in (draft, entry):
         shutil.rmtree(folder, ignore_errors=True)

@@ -59,7 +59,13 @@ def _export(part: Part, example: list[Tensor], path: Path) -> None:
     axes = {name: list(range(value.ndim)) for name, value in zip(names, example, strict=True)}
     with warnings.catch_warnings(action="ignore"):
         torch.onnx.export(
-            part, tuple(example), str(path), input_names=names, dynamic_axes=axes, opset_version=20, dynamo=False
+            part,
+            tuple(example),
+            str(path),
+            input_names=names,
+            dynamic_axes=axes,
+            opset_version=20,
+            dynamo=False,
         )
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from nestnp.core.merge import Constraints, Merge, run_merges
+from nestnp.core.merge import Constraints, Merge, bracket_pairs, run_merges
 from nestnp.core.sentence import Phrase, Sentence
 from nestnp.models.confidence import calibrated, np_evidence, sigmoid, step_chances
 from nestnp.models.config import ModelConfig
@@ -18,14 +18,18 @@ class Reading(NamedTuple):
 
 def read(batch: Batch, merges: Sequence[tuple[int, Merge]]) -> list[Reading]:
     """Finish each merge. The number beside it is its sentence's place in the batch."""
-    run_merges([merge for _, merge in merges], lambda now: batch.tag_pipes([(merges[i][0], s) for i, s in now]))
+    run_merges(
+        [merge for _, merge in merges], lambda now: batch.tag_pipes([(merges[i][0], s) for i, s in now])
+    )
     return [Reading(merge, labels) for (_, merge), labels in zip(merges, batch.label(merges), strict=True)]
 
 
 def best_readings(
     batch: Batch, sentences: Sequence[Sentence], config: ModelConfig, constraints: Constraints | None = None
 ) -> list[Reading]:
-    merges = [Merge(len(sentence.words), constraints, force=config.force) for sentence in sentences]
+    merges = [
+        Merge(len(s.words), constraints, force=config.force, pairs=bracket_pairs(s.words)) for s in sentences
+    ]
     return read(batch, list(enumerate(merges)))
 
 

@@ -49,4 +49,4 @@ def softmax(logits: np.ndarray) -> np.ndarray:
 def word_is_np(merge: Merge, word: int, predicted: bool) -> bool:
     """No pipe makes a one-word NP, so constraints on one are applied here."""
     span = (word, word + 1)
-    return span in merge.constraints.np or (predicted and merge.constraints.allows_np(span))
+    return span in merge.constraints.np or (predicted and merge.allows_np(span))

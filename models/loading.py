@@ -8,17 +8,18 @@ from pathlib import Path
 
 from nestnp.models.cache import converted, weights_digest
 from nestnp.models.engine import Runtime
+from nestnp.models.hub import Progress, encoder_of
 from nestnp.models.parser import Parser
 from nestnp.models.registry import ModelInfo, get_model
 
 
-def load(model: str | Path = "en", device: str = "auto") -> Parser:
+def load(model: str | Path = "en", device: str = "auto", progress: Progress | None = None) -> Parser:
     """Load a bundled model, a fine-tuned one by its name, or a model's folder."""
     info = get_model(model)
     if device == "cpu" or (device == "auto" and not _may_have_gpu()):
-        runtime = _on_cpu(info)
+        runtime = _on_cpu(info, progress)
     else:
-        runtime = _on_device(info, device)
+        runtime = _on_device(info, device, progress)
     return Parser(runtime, info.config, info.name, model_version(info))
 
 
@@ -39,14 +40,17 @@ def _may_have_gpu() -> bool:
     return True
 
 
-def _on_cpu(model: ModelInfo) -> Runtime:
+def _on_cpu(model: ModelInfo, progress: Progress | None) -> Runtime:
     from nestnp.models.onnx_runtime import OnnxRuntime
 
-    return OnnxRuntime(converted(model))
+    return OnnxRuntime(converted(model, progress))
 
 
-def _on_device(model: ModelInfo, name: str) -> Runtime:
+def _on_device(model: ModelInfo, name: str, progress: Progress | None) -> Runtime:
     from nestnp.models.torch_runtime import TorchRuntime, pick_device
 
     device = pick_device(name)
-    return _on_cpu(model) if device.type == "cpu" else TorchRuntime.load(model, device)
+    if device.type == "cpu":
+        return _on_cpu(model, progress)
+    encoder_of(model, progress)
+    return TorchRuntime.load(model, device)

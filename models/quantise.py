@@ -62,7 +62,9 @@ def quantise(path: Path) -> None:
             op_types_to_quantize=["MatMul"],
             nodes_to_quantize=names,
             per_channel=True,
-            reduce_range=bool(int(os.environ.get("RR", 1))),  # without VNNI, products of full 8-bit weights overflow
+            reduce_range=bool(
+                int(os.environ.get("RR", 1))
+            ),  # without VNNI, products of full 8-bit weights overflow
             use_external_data_format=True,
         )
     finally:

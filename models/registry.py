@@ -39,7 +39,9 @@ def find_model(name: str | Path) -> ModelInfo | None:
     for folder in [*([BUNDLED / name, models_folder() / name] if named else []), Path(name).expanduser()]:
         if (folder / CONFIG).is_file():
             folder = folder.resolve()
-            return ModelInfo(folder.name, folder, ModelConfig.read(folder), folder.parent == BUNDLED.resolve())
+            return ModelInfo(
+                folder.name, folder, ModelConfig.read(folder), folder.parent == BUNDLED.resolve()
+            )
     return None
 
 

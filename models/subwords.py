@@ -14,7 +14,7 @@ Pieces = tuple[int, ...]
 MOST_PIECES = 12  # of one word; the middle of a long address adds nothing
 SPELLINGS = {"``": '"', "''": '"', "`": "'", "\\/": "/"}
 # A typed bar becomes a broken one, so that the `paper` engine never takes it for a pipe.
-CHARACTERS = str.maketrans("“”„‟«»‘’‚‛´|", "\"\"\"\"\"\"'''''¦")
+CHARACTERS = str.maketrans("“”„‟«»‘’‚‛´|", '""""""\'\'\'\'\'¦')
 
 
 class EncoderInput(NamedTuple):

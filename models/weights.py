@@ -9,8 +9,8 @@ from safetensors.torch import load_file
 from torch import Tensor, nn
 
 from nestnp.core.errors import InputError, NestnpError
-from nestnp.models.config import ENCODER, WEIGHTS, ModelConfig
-from nestnp.models.hub import encoder_folder
+from nestnp.models.config import WEIGHTS, ModelConfig
+from nestnp.models.hub import encoder_of
 from nestnp.models.networks import NETWORKS, Network, WordEncoder
 from nestnp.models.registry import ModelInfo
 from nestnp.models.subwords import Subwords
@@ -20,11 +20,6 @@ LORA_ALPHA = 32
 
 transformers.logging.set_verbosity_error()
 transformers.logging.disable_progress_bar()
-
-
-def encoder_of(model: ModelInfo) -> Path:
-    own = model.path / ENCODER
-    return own if own.is_dir() else encoder_folder(model.config.encoder, model.config.revision)
 
 
 def load_encoder(folder: Path, layers: int | None) -> tuple[WordEncoder, Subwords]:
@@ -51,7 +46,9 @@ def add_lora(encoder: WordEncoder, rank: int) -> None:
     import peft
 
     linear = [name for name, module in encoder.named_modules() if isinstance(module, nn.Linear)]
-    peft.inject_adapter_in_model(peft.LoraConfig(r=rank, lora_alpha=LORA_ALPHA, target_modules=linear), encoder)
+    peft.inject_adapter_in_model(
+        peft.LoraConfig(r=rank, lora_alpha=LORA_ALPHA, target_modules=linear), encoder
+    )
 
 
 def merge_lora(encoder: WordEncoder) -> None:

@@ -33,7 +33,11 @@ def join_hyphens(sentence: Sentence) -> Sentence:
     groups: list[Span] = []
     for index, word in enumerate(sentence.words):
         inner = word == "-" and sentence.tags[index : index + 1] == ("HYPH",)
-        if not inner or not 0 < index < len(sentence.words) - 1 or "-" in sentence.words[index - 1 : index + 2 : 2]:
+        if (
+            not inner
+            or not 0 < index < len(sentence.words) - 1
+            or "-" in sentence.words[index - 1 : index + 2 : 2]
+        ):
             groups += [] if groups and groups[-1][1] > index else [(index, index + 1)]
         elif any(crosses((groups[-1][0], index + 2), span) for span in sentence.multiword_nps):
             groups.append((index, index + 1))

@@ -44,9 +44,7 @@ def save_checkpoint(
         draft.write_bytes(data)
 
 
-def load_checkpoint(
-    folder: Path, run: str, weights: dict[str, Tensor], optimizer: Optimizer
-) -> Position:
+def load_checkpoint(folder: Path, run: str, weights: dict[str, Tensor], optimizer: Optimizer) -> Position:
     """Put the weights and the optimizer back as they were. With no checkpoint, start from the beginning."""
     path = folder / CHECKPOINT
     if not path.exists():

@@ -28,7 +28,9 @@ def gold_steps(sentence: Sentence, settings: Settings, random: Random) -> Sequen
     if not settings.shuffle_merges or settings.order != "ready" or random.random() < 0.5:
         return oracle_steps(sentence, settings.order)
     gold = sentence.merges
-    taken = follow(sentence, lambda ready: [s for s in ready if random.random() < 0.7] or [random.choice(ready)])
+    taken = follow(
+        sentence, lambda ready: [s for s in ready if random.random() < 0.7] or [random.choice(ready)]
+    )
     states = (step.segments for step in taken)
     return [Step(state, tuple(pipe_tags(gold, state, ready_phrases(gold, state)))) for state in states]
 

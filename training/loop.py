@@ -30,7 +30,9 @@ LOG_SECONDS = 2
 
 
 class Trainer:
-    def __init__(self, start: Start, settings: Settings, accelerator: Accelerator, folder: Path, run: str) -> None:
+    def __init__(
+        self, start: Start, settings: Settings, accelerator: Accelerator, folder: Path, run: str
+    ) -> None:
         self.start, self.settings, self.accelerator = start, settings, accelerator
         self.folder, self.run = folder, run
         self.device = accelerator.device
@@ -51,12 +53,18 @@ class Trainer:
         logged = saved = position.seconds
         losses: list[float] = []
         shape = "{l_bar}{bar}| epoch {n:.2f} of {total:g} [{elapsed}<{remaining}{postfix}]"
-        with tqdm(total=epochs, initial=position.epoch, bar_format=shape, disable=None if main else True) as bar:
+        with tqdm(
+            total=epochs, initial=position.epoch, bar_format=shape, disable=None if main else True
+        ) as bar:
             while position.epoch < epochs:
                 batches, share = self._own_batches(sentences), min(1, epochs - position.epoch)
                 count = math.ceil(len(batches) * share)
                 for batch in batches[position.batch : count]:
-                    losses.append(self._update(batch, (position.epoch + share * (position.batch + 0.5) / count) / epochs))
+                    losses.append(
+                        self._update(
+                            batch, (position.epoch + share * (position.batch + 0.5) / count) / epochs
+                        )
+                    )
                     position.batch += 1
                     position.seconds = time.monotonic() - began
                     now = position.epoch + share * position.batch / count

@@ -94,6 +94,8 @@ class Loss(nn.Module):
         targets = table[starts, ends]
         # Most non-phrases are easy, so they are sampled. The hard ones start and end where phrases do.
         hard = table.any(axis=1)[starts] & table.any(axis=0)[ends]
-        chances = np.where((targets != 0) | (ends - starts <= 2), 1, np.where(hard, 20, 3) / length).clip(max=1)
+        chances = np.where((targets != 0) | (ends - starts <= 2), 1, np.where(hard, 20, 3) / length).clip(
+            max=1
+        )
         kept = torch.rand(len(starts)).numpy() < chances
         return np.c_[starts, ends][kept] + first, targets[kept], (1 / chances[kept]).astype(np.float32)

@@ -13,13 +13,21 @@ class Optimizer:
     def __init__(self, weights: dict[str, Tensor], settings: Settings) -> None:
         groups: dict[bool, list[dict]] = {True: [], False: []}
         for in_encoder, rate in ((True, settings.learning_rate), (False, settings.head_learning_rate)):
-            named = {name: value for name, value in weights.items() if name.startswith("encoder.") == in_encoder}
+            named = {
+                name: value for name, value in weights.items() if name.startswith("encoder.") == in_encoder
+            }
             for muon, group in groups.items():
-                if chosen := [value for name, value in named.items() if _for_muon(name, value, settings) == muon]:
+                if chosen := [
+                    value for name, value in named.items() if _for_muon(name, value, settings) == muon
+                ]:
                     group.append({"params": chosen, "peak": rate})
-        self.parts: list[torch.optim.Optimizer] = [torch.optim.AdamW(groups[False], betas=(0.9, 0.98), fused=True)]
+        self.parts: list[torch.optim.Optimizer] = [
+            torch.optim.AdamW(groups[False], betas=(0.9, 0.98), fused=True)
+        ]
         if groups[True]:
-            self.parts.append(torch.optim.Muon(groups[True], weight_decay=0.03, adjust_lr_fn="match_rms_adamw"))
+            self.parts.append(
+                torch.optim.Muon(groups[True], weight_decay=0.03, adjust_lr_fn="match_rms_adamw")
+            )
 
     def step(self, done: float) -> None:
         """Update the weights. The rate warms up, then falls to nothing as the share `done` reaches 1."""

@@ -27,7 +27,9 @@ class Settings(BaseModel, frozen=True, extra="forbid"):
     batch_examples: int | None = Field(None, gt=0)  # overrides `batch_words`
     order: Order = "ready"
     shuffle_merges: bool = True  # also learn from other right orders of merges
-    steps_per_sentence: int | None = Field(2, gt=0)  # `paper`: how many steps each epoch samples; None for all
+    steps_per_sentence: int | None = Field(
+        2, gt=0
+    )  # `paper`: how many steps each epoch samples; None for all
     augment: bool = True
     force: bool = True
     seed: int = 0
@@ -42,7 +44,11 @@ def _rate(rate: float) -> dict[str, float]:
     return {"learning_rate": rate, "head_learning_rate": rate}
 
 
-_RECIPE: dict[str, Any] = {"layers": 8, "lora_rank": 24, "optimizer": "muon", "batch_words": 400}
+def _recipe(base: str, rate: float, licence: str, **changes: Any) -> dict[str, Any]:
+    shared = {"layers": 8, "lora_rank": 24, "optimizer": "muon", "batch_words": 400}
+    return shared | _rate(rate) | {"base": base, "licence": licence} | changes
+
+
 _PAPER: dict[str, Any] = {
     "base": "google-bert/bert-base-cased",
     "engine": "paper",
@@ -62,10 +68,10 @@ PRESETS: dict[str, dict[str, Any]] = {
     "paper": _PAPER,
     "paper-sv": _PAPER | {"base": "KB/bert-base-swedish-cased", "language": "sv", "batch_examples": 64},
     # The bundled models' recipes. Their cards name the data.
-    "en": _RECIPE | _rate(1.5e-3) | {"base": "FacebookAI/roberta-base", "epochs": 5, "batch_words": 500},
-    "en-paper": _RECIPE | _rate(1e-3) | {"base": "en", "engine": "paper", "epochs": 1, "batch_words": 600},
-    "pt": _RECIPE | _rate(2e-3) | {"base": "FacebookAI/xlm-roberta-base", "language": "pt", "epochs": 5},
-    "sv": _RECIPE | _rate(1.5e-3) | {"base": "pt", "language": "sv", "epochs": 8},
+    "en": _recipe("FacebookAI/roberta-base", 1.5e-3, "CC BY 4.0", epochs=5, batch_words=500),
+    "en-paper": _recipe("en", 1e-3, "CC BY 4.0", engine="paper", epochs=1, batch_words=600),
+    "pt": _recipe(MULTILINGUAL, 2e-3, "CC BY-SA 4.0", language="pt", epochs=5),
+    "sv": _recipe("pt", 1.5e-3, "CC BY-SA 4.0", language="sv", epochs=8),
 }
 
 

@@ -25,7 +25,9 @@ def split_corpus(sentences: Sequence[Sentence], dev: Sequence[Sentence] = (), se
     if dev:
         note = f"The dev set has {len(dev):,} sentences."
     elif len(sentences) < FEWEST_SENTENCES:
-        note = f"Fewer than {FEWEST_SENTENCES} sentences are too few to split, so the last checkpoint is kept."
+        note = (
+            f"Fewer than {FEWEST_SENTENCES} sentences are too few to split, so the last checkpoint is kept."
+        )
     else:
         held, unit = _hold_out(sentences, Random(seed))
         dev = [sentence for index, sentence in enumerate(sentences) if index in held]

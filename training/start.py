@@ -8,11 +8,11 @@ import torch
 
 from nestnp.core.sentence import Sentence
 from nestnp.models.config import ENCODER, ModelConfig
-from nestnp.models.hub import encoder_folder
+from nestnp.models.hub import encoder_folder, encoder_of
 from nestnp.models.networks import NETWORKS, Network
 from nestnp.models.registry import find_model
 from nestnp.models.subwords import Subwords
-from nestnp.models.weights import add_lora, encoder_of, load_encoder, load_network, merge_lora
+from nestnp.models.weights import add_lora, load_encoder, load_network, merge_lora
 from nestnp.training.labels import collect_categories, collect_tags
 from nestnp.training.settings import Settings
 

@@ -15,6 +15,7 @@ from nestnp.core.text import check_language
 from nestnp.models.config import CONFIG, Card
 from nestnp.models.loading import load
 from nestnp.models.registry import find_model
+from nestnp.models.seen import write_seen
 from nestnp.models.torch_runtime import pick_device
 from nestnp.training.calibrate import fit_calibration
 from nestnp.training.checkpoint import CHECKPOINT
@@ -67,7 +68,10 @@ def train(
         if main:
             card = _card(settings, split, data, trainer.score(split.dev) if split.dev else {})
             calibration = fit_calibration(trainer.parser, split.dev)
-            save_model(start, start.config.model_copy(update={"card": card, "calibration": calibration}), folder)
+            write_seen(folder, split.train, base.path if (base := find_model(settings.base)) else None)
+            save_model(
+                start, start.config.model_copy(update={"card": card, "calibration": calibration}), folder
+            )
             for path in [folder / CHECKPOINT, *folder.glob(".*.tmp")]:
                 path.unlink(missing_ok=True)
             report(f"Saved the model in {folder}." + "".join(f" {m} {f:.1f}" for m, f in card.scores.items()))
@@ -80,7 +84,9 @@ def train(
 
 def _check_folder(folder: Path, resume: bool) -> None:
     if (folder / CONFIG).exists():
-        raise NestnpError(f"{folder} already holds a model, which is never overwritten. Choose a new --output.")
+        raise NestnpError(
+            f"{folder} already holds a model, which is never overwritten. Choose a new --output."
+        )
     if (folder / CHECKPOINT).exists():
         if not resume:
             raise NestnpError(f"{folder} holds an unfinished run. Add --resume, or choose a new --output.")
@@ -88,7 +94,9 @@ def _check_folder(folder: Path, resume: bool) -> None:
         raise NestnpError(f"{folder} is not empty. Choose a new --output.")
 
 
-def _prepare(sentences: Iterable[Sentence], dev: Iterable[Sentence], settings: Settings, report: Report) -> Split:
+def _prepare(
+    sentences: Iterable[Sentence], dev: Iterable[Sentence], settings: Settings, report: Report
+) -> Split:
     annotated = ([sentence for sentence in part if sentence.known != "nothing"] for part in (sentences, dev))
     split = split_corpus(next(annotated), next(annotated), settings.seed)
     report(split.note)
@@ -120,7 +128,9 @@ def _card(settings: Settings, split: Split, data: Sequence[str], scores: dict[st
     base = find_model(settings.base)
     name = Path(settings.base).resolve().name if Path(settings.base).is_dir() else settings.base
     inherited = f"{base.config.card.licence} ({name})" if base else f"that of {name}"
-    used = settings.model_dump(exclude={"base", "engine", "language", "description", "licence"}, exclude_none=True)
+    used = settings.model_dump(
+        exclude={"base", "engine", "language", "description", "licence"}, exclude_none=True
+    )
     return Card(
         base=name,
         data=tuple(data),
