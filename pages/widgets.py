@@ -1,18 +1,22 @@
 """What every page needs: text that stays text, errors, and models."""
 
 import re
+import threading
+import time
 from base64 import b64encode
 from collections.abc import Iterator
+from concurrent.futures import Future, wait
 from contextlib import contextmanager
 from html import escape
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 import streamlit as st
 
+import nestnp
 from nestnp.core.errors import NestnpError
-from nestnp.models.registry import ModelInfo, get_model, list_models
-from nestnp.pages.access import is_owner
+from nestnp.models.registry import ModelInfo, get_model
+from nestnp.pages.access import is_owner, visible_models
 
 if TYPE_CHECKING:
     from nestnp.core.canvas import Figure
@@ -71,46 +75,70 @@ def figure(drawn: "Figure", alt: str) -> None:
     st.html(f'<div class="nestnp-figure" tabindex="0"><img src="{source}" alt="{escape(alt)}"></div>')
 
 
-def available_models() -> list[ModelInfo]:
-    """Students get the bundled models only."""
-    return [model for model in list_models() if model.bundled or is_owner()]
-
-
 def describe_model(model: ModelInfo) -> str:
     return f"{model.config.description} {ENGINES[model.config.engine]}".strip()
 
 
-def pick_model(label: str = "Model", *, key: str = "model", explain: bool = True) -> str:
+def pick_model(
+    label: str = "Model",
+    *,
+    key: str = "model",
+    explain: bool = True,
+    label_visibility: Literal["visible", "collapsed"] = "visible",
+) -> str:
     """The chosen model's name, which is kept in the address as `?KEY=NAME`."""
-    models = {model.name: model for model in available_models()}
+    models = {model.name: model for model in visible_models()}
     if not models:
         raise NestnpError("No model is installed. Reinstall nestnp, or train one on the Train page.")
     names = list(models)
     hint = "\n\n".join(f"**{literal(name)}**: {literal(describe_model(models[name]))}" for name in names)
+    common: dict[str, Any] = {"key": key, "help": hint, "label_visibility": label_visibility}
     if len(names) <= MOST_BUTTONS and all(re.fullmatch(r"[a-z0-9]+(-[a-z0-9]+)*", name) for name in names):
         name = st.segmented_control(
-            label, names, default=names[0], required=True, key=key, help=hint, bind="query-params"
+            label, names, default=names[0], required=True, bind="query-params", **common
         )
     else:
-        name = st.selectbox(label, names, key=key, help=hint, bind="query-params")
+        name = st.selectbox(label, names, bind="query-params", width=240, **common)
     if explain:
         caption(describe_model(models[name]))
     return name
 
 
 def get_parser(name: str) -> "Parser":
-    """The model, loaded once for all sessions."""
-    if not is_owner() and name not in (model.name for model in available_models()):
+    """The model, loaded once for all sessions. Its first use shows the download and the conversion."""
+    if not is_owner() and name not in (model.name for model in visible_models()):
         raise NestnpError(f"The model “{name}” is not shared. Choose a bundled one.")
     path = get_model(name).path
-    with st.spinner(
-        f"Loading {literal(name)}. Its first use downloads and converts an encoder.", show_time=True
-    ):
-        return _load(path, path.stat().st_mtime_ns)
+    changed = path.stat().st_mtime_ns
+    loading, place, started = _start_loading(path, changed), st.empty(), time.monotonic()
+    while wait([loading.parser], timeout=0.3).not_done:
+        seconds = time.monotonic() - started
+        place.progress(min(loading.share or 0.0, 1.0), f"{literal(loading.message)} ({seconds:.0f} s)")
+    place.empty()
+    if loading.parser.exception():
+        _start_loading.clear(path, changed)  # so that the next visit tries again
+    return loading.parser.result()
+
+
+class _Loading:
+    """A model that loads in a thread of its own, so that no click or closed tab breaks off its download."""
+
+    def __init__(self, path: Path) -> None:
+        self.message = f"Loading {path.name}"
+        self.share: float | None = None
+        self.parser: Future[Parser] = Future()
+        threading.Thread(target=self._load, args=(path,), daemon=True).start()
+
+    def _load(self, path: Path) -> None:
+        try:
+            self.parser.set_result(nestnp.load(path, progress=self._report))
+        except Exception as error:  # raised again in each page that waits
+            self.parser.set_exception(error)
+
+    def _report(self, message: str, share: float | None) -> None:
+        self.message, self.share = message, share
 
 
 @st.cache_resource(max_entries=4, show_spinner=False)
-def _load(path: Path, changed: int) -> "Parser":
-    import nestnp
-
-    return nestnp.load(path)
+def _start_loading(path: Path, changed: int) -> _Loading:
+    return _Loading(path)
