@@ -9,7 +9,8 @@ import streamlit as st
 from nestnp.core.sentence import Sentence
 from nestnp.core.workspace.corpora import NameTaken, add_corpus, get_corpus
 from nestnp.core.workspace.entries import Entry, append, list_entries
-from nestnp.pages.access import is_owner, visible_models
+from nestnp.pages.access import is_owner
+from nestnp.pages.widgets import available_models
 
 # Each is a module of this package with a `show` function. The first is the home page.
 PAGES = {
@@ -36,7 +37,7 @@ def page(name: str) -> st.Page:
 def parse_query(sentence: Sentence) -> dict[str, str]:
     """The query that has the Parse page parse exactly these words, with the model that parsed them."""
     words = (re.sub(r"\s", "\N{NO-BREAK SPACE}", word, flags=re.ASCII) for word in sentence.words)
-    model = {"model": sentence.model} if sentence.model in (m.name for m in visible_models()) else {}
+    model = {"model": sentence.model} if sentence.model in (m.name for m in available_models()) else {}
     return {"text": " ".join(words), "input": "tokens", **model}
 
 

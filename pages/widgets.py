@@ -15,8 +15,8 @@ import streamlit as st
 
 import nestnp
 from nestnp.core.errors import NestnpError
-from nestnp.models.registry import ModelInfo, get_model
-from nestnp.pages.access import is_owner, visible_models
+from nestnp.models.registry import ModelInfo, get_model, list_models
+from nestnp.pages.access import is_owner
 
 if TYPE_CHECKING:
     from nestnp.core.canvas import Figure
@@ -75,6 +75,11 @@ def figure(drawn: "Figure", alt: str) -> None:
     st.html(f'<div class="nestnp-figure" tabindex="0"><img src="{source}" alt="{escape(alt)}"></div>')
 
 
+def available_models() -> list[ModelInfo]:
+    """Students get the bundled models only."""
+    return [model for model in list_models() if model.bundled or is_owner()]
+
+
 def describe_model(model: ModelInfo) -> str:
     return f"{model.config.description} {ENGINES[model.config.engine]}".strip()
 
@@ -87,7 +92,7 @@ def pick_model(
     label_visibility: Literal["visible", "collapsed"] = "visible",
 ) -> str:
     """The chosen model's name, which is kept in the address as `?KEY=NAME`."""
-    models = {model.name: model for model in visible_models()}
+    models = {model.name: model for model in available_models()}
     if not models:
         raise NestnpError("No model is installed. Reinstall nestnp, or train one on the Train page.")
     names = list(models)
@@ -106,7 +111,7 @@ def pick_model(
 
 def get_parser(name: str) -> "Parser":
     """The model, loaded once for all sessions. Its first use shows the download and the conversion."""
-    if not is_owner() and name not in (model.name for model in visible_models()):
+    if not is_owner() and name not in (model.name for model in available_models()):
         raise NestnpError(f"The model “{name}” is not shared. Choose a bundled one.")
     path = get_model(name).path
     changed = path.stat().st_mtime_ns
