@@ -73,4 +73,50 @@ CREATE TABLE IF NOT EXISTS exercise_moves (
     move TEXT NOT NULL,
     PRIMARY KEY (exercise_set, student, exercise, number)
 ) WITHOUT ROWID;
+
+-- Annotation. See history.py.
+CREATE TABLE IF NOT EXISTS changes (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    sentence INTEGER NOT NULL REFERENCES sentences ON DELETE CASCADE,
+    kind TEXT NOT NULL CHECK (kind IN ('edit', 'conflict', 'settled', 'note', 'comment')),
+    token TEXT NOT NULL,
+    author TEXT NOT NULL,
+    time REAL NOT NULL,
+    summary TEXT NOT NULL,
+    revision INTEGER,  -- the sentence's, after this change
+    undo INTEGER,
+    redo INTEGER,
+    neighbour INTEGER,
+    original BLOB,
+    edited BLOB,
+    draft BLOB,
+    UNIQUE (sentence, token)
+);
+
+CREATE TABLE IF NOT EXISTS reviews (
+    sentence INTEGER PRIMARY KEY REFERENCES sentences ON DELETE CASCADE,
+    accepted INTEGER NOT NULL DEFAULT 0,
+    skipped INTEGER NOT NULL DEFAULT 0,
+    flagged INTEGER NOT NULL DEFAULT 0,
+    commented INTEGER NOT NULL DEFAULT 0,
+    conflicts INTEGER NOT NULL DEFAULT 0,
+    drafted INTEGER NOT NULL DEFAULT 0  -- it has edits that are not gold yet
+);
+
+-- How unsure the model that last ranked a corpus is of each sentence.
+CREATE TABLE IF NOT EXISTS doubts (
+    sentence INTEGER PRIMARY KEY REFERENCES sentences ON DELETE CASCADE,
+    model TEXT NOT NULL,  -- its version
+    doubt REAL NOT NULL
+);
+
+-- Other people's trees.
+CREATE TABLE IF NOT EXISTS versions (
+    sentence INTEGER NOT NULL REFERENCES sentences ON DELETE CASCADE,
+    author TEXT NOT NULL,
+    settled INTEGER,  -- the change that decided between the two; 0 if they agreed; NULL while open
+    tree BLOB NOT NULL,
+    own BLOB,  -- the workspace's gold tree when this one arrived
+    UNIQUE (sentence, author)
+);
 """
