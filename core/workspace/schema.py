@@ -87,6 +87,7 @@ CREATE TABLE IF NOT EXISTS changes (
     undo INTEGER,
     redo INTEGER,
     neighbour INTEGER,
+    origin INTEGER,
     original BLOB,
     edited BLOB,
     draft BLOB,
