@@ -16,7 +16,47 @@ from nestnp.core.workspace.demo import demo_sentences
 
 pytestmark = pytest.mark.filterwarnings("ignore::pyparsing.PyparsingDeprecationWarning")
 
-OPERATORS = ["<", ">", "<,", ">,", "<1", ">1", "<2", ">2", "<3", "<'", ">'", "<-", ">-", "<-1", ">-1", "<-2", ">-2", "<:", ">:", "<<", ">>", "<<,", ">>,", "<<'", ">>'", "<<:", ">>:", ".", ",", "..", ",,", "$", "%", "$.", "$,", "$..", "$,,", "%.", "%,,"]
+OPERATORS = [
+    "<",
+    ">",
+    "<,",
+    ">,",
+    "<1",
+    ">1",
+    "<2",
+    ">2",
+    "<3",
+    "<'",
+    ">'",
+    "<-",
+    ">-",
+    "<-1",
+    ">-1",
+    "<-2",
+    ">-2",
+    "<:",
+    ">:",
+    "<<",
+    ">>",
+    "<<,",
+    ">>,",
+    "<<'",
+    ">>'",
+    "<<:",
+    ">>:",
+    ".",
+    ",",
+    "..",
+    ",,",
+    "$",
+    "%",
+    "$.",
+    "$,",
+    "$..",
+    "$,,",
+    "%.",
+    "%,,",
+]
 TREE = """(S (NP-SBJ-1 (NP (PRP$ Her) (NN dog)) (SBAR (WHNP-2 (-NONE- 0)) (S (NP-SBJ (PRP I))
     (VP (VBD fed) (NP (-NONE- *T*-2)))))) (VP (VBD slept) (NP-TMP=3 (JJ last) (NN week))) (. .))"""
 CONLLU = """# sent_id = a

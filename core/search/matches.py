@@ -37,6 +37,11 @@ class Match(NamedTuple):
         return " ".join(self.sentence.words[self.start : self.end])
 
     @property
+    def marked(self) -> str:
+        """The label and the words, or only one of them where a word or an empty element matched."""
+        return self.label if self.text in ("", self.label) else f"{self.label} {self.text}"
+
+    @property
     def head(self) -> str:
         """The head of an NP, or a single word itself. Other phrases have none."""
         if self.end - self.start == 1:

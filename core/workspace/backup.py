@@ -62,7 +62,7 @@ def _unpack(path: Path, folder: Path) -> None:
             if not check_version(db, path) or db.execute("PRAGMA quick_check").fetchone() != ("ok",):
                 raise sqlite3.DatabaseError
     except (zipfile.BadZipFile, zlib.error, EOFError, KeyError, RuntimeError, sqlite3.DatabaseError):
-        raise InputError("This is not a whole backup made by `nestnp backup`.", str(path)) from None
+        raise InputError("This is not a whole backup made by `nestnp corpus backup`.", str(path)) from None
 
 
 def _keep_present() -> list[str]:

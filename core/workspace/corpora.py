@@ -5,10 +5,13 @@ is all or nothing, and yet it never keeps another writer waiting.
 """
 
 import json
+import os
+import re
 import time
 from collections.abc import Iterable
 from contextlib import suppress
 from itertools import chain
+from pathlib import PurePath
 from typing import Any, NamedTuple
 
 from filelock import FileLock, Timeout
@@ -83,6 +86,15 @@ def add_corpus(name: str, sentences: Iterable[Sentence], *, credit: str = "") ->
     finally:
         with suppress(WorkspaceError):  # the next sweep will do it
             sweep()
+
+
+def default_name(path: str) -> str:
+    """A name from a file's or folder's. A part such as "test" keeps its treebank's name: "masc test"."""
+    *folders, last = PurePath(path).parts or [""]
+    name = re.sub(r"(?i)(\.(tar|gz|bz2|xz))*(\.[a-z]\w{0,6})?(\.(gz|bz2|xz))?$", "", last)
+    if folders and name.lower() in ("train", "dev", "test", "all"):
+        name = f"{folders[-1]} {name}"
+    return os.fsencode(name).decode(errors="replace").strip("-/ ")[:MAX_NAME] or "Corpus"
 
 
 def check_name(name: str, corpus: int | None = None) -> str:

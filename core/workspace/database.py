@@ -80,7 +80,9 @@ def connection() -> Iterator[sqlite3.Connection]:
     except sqlite3.Error as error:
         code = getattr(error, "sqlite_errorcode", 0) & 0xFF
         if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
-            raise Damaged(f"The workspace {path} is damaged. Use `nestnp restore` with a backup.") from error
+            raise Damaged(
+                f"The workspace {path} is damaged. Use `nestnp corpus restore` with a backup."
+            ) from error
         if remedy := REMEDIES.get(code):
             raise WorkspaceError(f"The workspace {path} could not be used. {remedy}") from error
         raise

@@ -10,7 +10,6 @@ from nestnp.core.batches import batched
 from nestnp.core.sentence import Sentence
 from nestnp.core.workspace.codec import decode_fields, encode
 from nestnp.core.workspace.database import reading, transaction
-from nestnp.core.workspace.entries import list_entries, save_parses
 
 # What a model decides. The rest of a prediction, such as its text and id, is the given sentence's.
 PREDICTED = ("phrases", "nouns", "tags", "steps", "known", "nouns_known", "heads", "np_labels", "source")
@@ -46,13 +45,6 @@ def cached(name: str, version: str, sentences: Sequence[Sentence]) -> list[Sente
     return [
         replace(sentence, **decode_fields(row[0]), model=name) if row else None for sentence, row in pairs
     ]
-
-
-def parse_corpus(model: Model, corpus: int) -> Iterator[int]:
-    """Give a tree to each sentence that has none, saving as it goes. Yields the size of each saved batch."""
-    for batch in batched(list_entries(corpus, state="text"), 64):
-        save_parses(zip(batch, model.stream(entry.sentence for entry in batch), strict=True))
-        yield len(batch)
 
 
 def _key(sentence: Sentence) -> bytes:

@@ -1,23 +1,22 @@
 """Filter, search and count a stored corpus. Hits are a table of entry, start, end and label."""
 
+from collections import Counter
 from collections.abc import Iterator
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from nestnp.core.batches import batched
+from nestnp.core.formats.labels import ROOTS, category
 from nestnp.core.search import Match
 from nestnp.core.search.engine import Search
 from nestnp.core.search.forest import Forest, Ints
-from nestnp.core.search.matches import frequencies
 from nestnp.core.search.names import named
 from nestnp.core.search.syntax import Text
 from nestnp.core.workspace.corpora import Corpus
 from nestnp.core.workspace.entries import get_entries
 from nestnp.core.workspace.index import Progress, forests, noun_phrases, outline, unwatched
-
-Measure = Literal["depth", "length", "shape"]
 
 
 class Filter(NamedTuple):
@@ -66,21 +65,27 @@ def to_matches(hits: pd.DataFrame) -> Iterator[tuple[int, Match]]:
         yield from ((id, Match(sentences[id], *rest)) for id, *rest in batch if id in sentences)
 
 
-def phrase_frequencies(corpus: Corpus, hits: pd.DataFrame) -> list[tuple[str, int]]:
-    return frequencies(_texts(corpus, hits))
+def phrases_of(corpus: Corpus, hits: pd.DataFrame) -> pd.Series:
+    """Each hit's words, in lower case."""
+    ordered = hits.sort_values("entry")
+    return pd.Series(list(_texts(corpus, ordered)), ordered.index, dtype="string").reindex(hits.index)
 
 
-def head_frequencies(
-    corpus: Corpus, hits: pd.DataFrame, progress: Progress = unwatched
-) -> list[tuple[str, int]]:
-    """As `Match.head` has it: the heads of NPs, and single words."""
-    single = hits["end"] - hits["start"] == 1
-    heads = hits[~single].merge(noun_phrases(corpus, progress), on=["entry", "start", "end"])["head"]
-    return frequencies([*heads.tolist(), *_texts(corpus, hits[single])])
+def heads_of(corpus: Corpus, hits: pd.DataFrame, progress: Progress = unwatched) -> pd.Series:
+    """Each hit's head in lower case, as `Match.head` has it: an NP's head, a single word, or else nothing."""
+    heads = hits.merge(noun_phrases(corpus, progress), "left", ["entry", "start", "end"])["head"]
+    single = phrases_of(corpus, hits[hits["end"] - hits["start"] == 1])
+    return heads.set_axis(hits.index).map(str.lower, "ignore").astype("string").fillna(single).fillna("")
 
 
-def measured(nps: pd.DataFrame, measure: Measure) -> pd.Series:
-    return nps["end"] - nps["start"] if measure == "length" else nps[measure]
+def phrase_labels(corpus: Corpus, progress: Progress = unwatched) -> list[str]:
+    """The categories of the corpus's phrases, the commonest first."""
+    counts: Counter[str] = Counter()
+    for _, forest in forests(corpus, progress=progress):
+        phrases = forest.name[~forest.is_token & (forest.name < len(forest.labels))]
+        for label, count in zip(forest.labels, np.bincount(phrases).tolist(), strict=False):
+            counts[category(label)] += count
+    return [label for label, count in counts.most_common() if count and label not in ROOTS]
 
 
 def as_hits(corpus: Corpus, nps: pd.DataFrame) -> pd.DataFrame:
@@ -93,12 +98,14 @@ def _in_order(corpus: Corpus, hits: pd.DataFrame) -> pd.DataFrame:
 
 
 def _texts(corpus: Corpus, hits: pd.DataFrame) -> Iterator[str]:
-    table = hits.sort_values("entry")[["entry", "start", "end"]].to_numpy()
+    """The hits must be sorted by entry."""
+    table = hits[["entry", "start", "end"]].to_numpy()
     for ids, forest in forests(corpus):
         rows = table[slice(*np.searchsorted(table[:, 0], [ids[0], ids[-1] + 1]))] if len(ids) else table[:0]
         words = forest.names_of(forest.word_nodes) if len(rows) else []
         first = np.searchsorted(forest.word_nodes, forest.roots[np.searchsorted(ids, rows[:, 0])])
-        yield from (" ".join(words[start:end]) for start, end in (rows[:, 1:] + first[:, None]).tolist())
+        spans = (rows[:, 1:] + first[:, None]).tolist()
+        yield from (" ".join(words[start:end]).lower() for start, end in spans)
 
 
 def _trees_with(forest: Forest, words: list[str]) -> Ints:
