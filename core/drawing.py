@@ -1,9 +1,10 @@
 """A sentence's tree, drawn by svgling. NPs stand out and other phrases recede."""
 
 from collections.abc import Iterator, Mapping
+from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
-from svgling.core import EmptyEdge, IndirectDescent, NodePos, TreeLayout, TreeOptions, VertAlign
+from svgling.core import EdgeStyle, EmptyEdge, NodePos, TreeLayout, TreeOptions, VertAlign, em, perc
 
 from nestnp.core.canvas import (
     EM,
@@ -84,7 +85,7 @@ class TreeDrawing:
         colour = getattr(self.palette, mark) if mark else self.palette.np if is_np else self.palette.edge
         label = self._label(node.phrase.label, colour if is_np else "", mark)
         for index in range(len(children)):
-            label.set_edge_style(index, IndirectDescent(stroke=colour, stroke_width=2 if is_np else 1))
+            label.set_edge_style(index, _Edge(stroke=colour, stroke_width=2 if is_np else 1.2))
         return [label, *(self._subtree(child, level + 1) for child in children)]
 
     def _label(self, label: str, np_colour: str, mark: str) -> NodePos:
@@ -108,6 +109,20 @@ class TreeDrawing:
         parts.append(text(word, 0, top + WORD_SIZE, WORD_SIZE, self.palette.ink))
         width = max(text_width(word, WORD_SIZE), text_width(tag, NOTE_SIZE)) + self.gap
         return _node(parts, width, top + WORD_SIZE)
+
+
+class _Edge(EdgeStyle):
+    """Slants to the top of the next level, then drops. svgling's own bends lower, through the labels."""
+
+    def draw(self, svg_parent: Element, tree_layout: TreeLayout, parent: NodePos, child: NodePos) -> None:
+        x, below = perc(child.x + child.width / 2), tree_layout.y_distance
+        points = [
+            ("50%", em(parent.y + parent.em_height(True), OPTIONS)),
+            (x, em(below(parent.depth, parent.depth + 1), OPTIONS)),
+            (x, em(below(parent.depth, child.depth) + child.y, OPTIONS)),
+        ]
+        for start, end in pairwise(dict.fromkeys(points)):
+            svg_parent.add(shapes.line(start, end, **self.svg_opts()))
 
 
 def _node(parts: list[Element], width: float, height: float) -> NodePos:

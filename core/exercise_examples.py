@@ -1,5 +1,7 @@
 """The built-in exercises and the lesson's sentence. Their trees are model-labelled, in Penn's conventions."""
 
+import re
+from dataclasses import replace
 from functools import cache
 
 from nestnp.core.exercise_sets import Exercise, ExerciseSet
@@ -64,4 +66,4 @@ def practice_set() -> ExerciseSet:
 
 def _read(tree: str) -> Sentence:
     (sentence,) = read_string(" ".join(tree.split()), "penn")
-    return sentence
+    return replace(sentence, text=re.sub(" (?='s|,)", "", " ".join(sentence.words)), offsets=())

@@ -5,9 +5,11 @@ from collections.abc import Iterable, Sequence
 from statistics import fmean
 from typing import NamedTuple
 
+from nestnp.core.exercise_sets import Exercise
 from nestnp.core.exercises import Attempt
 from nestnp.core.formats.table import csv_bytes
-from nestnp.core.metrics import total
+from nestnp.core.metrics import Counts, align, score_sentence, total
+from nestnp.core.sentence import Sentence
 
 Row = dict[str, object]
 
@@ -15,12 +17,20 @@ Row = dict[str, object]
 class Student(NamedTuple):
     name: str
     attempts: Sequence[Attempt]  # one for each exercise
+    token: str = ""
 
 
 def score(attempts: Iterable[Attempt]) -> float | None:
     """`multiword` F1 over the finished exercises."""
     counts = [attempt.counts for attempt in attempts if attempt.done]
     return round(total(counts).score.f1, 1) if counts else None
+
+
+def rival_counts(exercises: Iterable[Exercise]) -> list[Counts]:
+    """The model's `multiword` counts on each exercise that has its parse."""
+    known: list[tuple[Sentence, Sentence]] = [(e.answer, e.rival) for e in exercises if e.rival]
+    pairs = align((answer for answer, _ in known), (rival for _, rival in known))
+    return [score_sentence(*pair).multiword for pair in pairs]
 
 
 def student_rows(students: Sequence[Student]) -> list[Row]:
@@ -33,7 +43,7 @@ def student_rows(students: Sequence[Student]) -> list[Row]:
             "Hints": sum(attempt.hints for attempt in attempts),
             **{f"Exercise {number}": score([attempt]) for number, attempt in enumerate(attempts, 1)},
         }
-        for name, attempts in students
+        for name, attempts, _ in students
     ]
 
 

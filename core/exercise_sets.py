@@ -1,22 +1,24 @@
 """Sets of exercises, and the file that a teacher hands out."""
 
 import json
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Literal, NamedTuple
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel
 
-from nestnp.core.errors import InputError, NestnpError
+from nestnp.core.errors import NestnpError
+from nestnp.core.exercise_files import VERSION, Header, reading_file
 from nestnp.core.formats import jsonl, read_string
 from nestnp.core.sentence import Sentence
 
-FORMAT, VERSION = "nestnp-exercises", 1
 MAX_EXERCISES, MAX_WORDS = 50, 60
 
 
 class Exercise(NamedTuple):
     answer: Sentence
     note: str = ""  # shown to the student, for instance to say which reading is meant
+    rival: Sentence | None = None  # the model's own parse, so that students need no model to compare with
 
 
 @dataclass(frozen=True)
@@ -33,31 +35,29 @@ class ExerciseSet:
         for number, exercise in enumerate(self.exercises, 1):
             if reason := unsuitable(exercise.answer):
                 raise NestnpError(f"Sentence {number} cannot be an exercise. {reason}")
+            if exercise.rival and exercise.rival.words != exercise.answer.words:
+                raise NestnpError(f"The model’s parse of sentence {number} has other words than the answer.")
 
     def to_json(self) -> str:
-        exercises = [
-            {"note": note, "answer": jsonl.to_record(replace(answer, source=None), steps=False)}
-            for answer, note in self.exercises
+        entries = [
+            _Entry(answer=_record(answer), note=note, rival=rival and _record(rival, steps=True))
+            for answer, note, rival in self.exercises
         ]
-        fields = {"format": FORMAT, "version": VERSION, "title": self.title, "model": self.model}
-        return json.dumps(fields | {"exercises": exercises}, ensure_ascii=False) + "\n"
+        file = _File(version=VERSION, title=self.title, model=self.model, exercises=entries)
+        return file.model_dump_json(exclude_none=True) + "\n"
 
     @classmethod
     def from_json(cls, text: str, file: str = "") -> "ExerciseSet":
-        try:
-            if (version := _Header.model_validate_json(text).version) > VERSION:
-                raise NestnpError(
-                    f"It has version {version}, and this nestnp reads {VERSION}. Upgrade nestnp."
-                )
-            saved = _File.model_validate_json(text)
-            return cls(saved.title, tuple(map(_exercise, saved.exercises)), saved.model)
-        except ValidationError as error:
-            first = error.errors()[0]
-            detail = ": ".join(filter(None, [".".join(map(str, first["loc"])), first["msg"]]))
-            problem = f"This is not an exercise file, or it is damaged ({detail}). Ask for a new copy."
-            raise InputError(problem, file) from error
-        except NestnpError as error:
-            raise InputError(getattr(error, "problem", str(error)), file) from error
+        with reading_file(_File, text, file, "an exercise file") as saved:
+            exercises = (
+                Exercise(_sentence(entry.answer), entry.note, _sentence(entry.rival) if entry.rival else None)
+                for entry in saved.exercises
+            )
+            return cls(saved.title, tuple(exercises), saved.model)
+
+
+def with_rivals(exercises: Sequence[Exercise], parses: Iterable[Sentence]) -> tuple[Exercise, ...]:
+    return tuple(exercise._replace(rival=parse) for exercise, parse in zip(exercises, parses, strict=True))
 
 
 def unsuitable(sentence: Sentence) -> str | None:
@@ -77,23 +77,25 @@ def difficulty(sentence: Sentence) -> tuple[int, int, int]:
     return depth, len(sentence.multiword_nps), len(sentence.words)
 
 
-class _Header(BaseModel):
-    format: Literal["nestnp-exercises"]
-    version: int
-
-
 class _Entry(BaseModel):
     answer: dict[str, Any]
     note: str = ""
+    rival: dict[str, Any] | None = None
 
 
-class _File(_Header):
+class _File(Header):
+    format: Literal["nestnp-exercises"] = "nestnp-exercises"
     title: str
     model: str = "en"
     exercises: list[_Entry]
 
 
-def _exercise(entry: _Entry) -> Exercise:
-    for answer in read_string(json.dumps(entry.answer), "jsonl"):
-        return Exercise(answer, entry.note)
+def _record(sentence: Sentence, steps: bool = False) -> dict[str, Any]:
+    """Without anything of the corpus that the sentence came from."""
+    return jsonl.to_record(replace(sentence, source=None, document="", genre=""), steps=steps)
+
+
+def _sentence(record: dict[str, Any]) -> Sentence:
+    for sentence in read_string(json.dumps(record), "jsonl"):
+        return sentence
     raise NestnpError("An exercise has no words.")

@@ -32,7 +32,9 @@ STAND_IN = r"""% Stand-ins for characters that pdfLaTeX lacks.
 \newcommand{\standin}[3]{%
   \ifPDFTeX\ifcsname u8:\detokenize{#1}\endcsname\else\DeclareUnicodeCharacter{#2}{#3}\fi\fi}"""
 STYLES = r"""  np/.style={font=\bfseries, text=blue!65!black, for children={edge={thick, blue!65!black}}},
-  other/.style={text=black!60}, word/.style={tier=word}"""
+  other/.style={text=black!60},
+  word/.style={tier=word, edge path'={(!u.parent anchor) --
+    ([yshift=-12pt]!u.parent anchor -| .child anchor) -- (.child anchor)}}"""
 
 
 def tree_latex(sentence: Sentence) -> str:
@@ -51,12 +53,17 @@ def check_size(sentence: Sentence) -> None:
     levels = {id(sentence.nodes[0]): 0}
     for node in sentence.nodes:
         levels.update((id(child), levels[id(node)] + 1) for child in node.children if isinstance(child, Node))
-    characters = sum(len(printable(word)) for word in sentence.words)
+    characters = sum(_room(character) for word in sentence.words for character in printable(word))
     if len(sentence.words) > MAX_WORDS or characters > MAX_CHARACTERS or max(levels.values()) > MAX_LEVELS:
         raise NestnpError(
             f"This tree is too large for LaTeX: the limits are {MAX_WORDS} words, {MAX_CHARACTERS:,} "
-            f"characters and {MAX_LEVELS} levels. Export it as PDF instead."
+            f"Latin letters and {MAX_LEVELS} levels. Export it as PDF instead."
         )
+
+
+def _room(character: str) -> int:
+    """One that pdfLaTeX may lack is printed as its code point, which is as wide as five wide letters."""
+    return 5 if ord(character) > 0x17F and character not in GREEK else 1
 
 
 def escape(text: str) -> str:

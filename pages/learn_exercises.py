@@ -6,19 +6,20 @@ from functools import partial
 import streamlit as st
 
 from nestnp.core.diff import diff
-from nestnp.core.exercise_results import Student, results_csv
-from nestnp.core.exercise_sets import ExerciseSet
+from nestnp.core.exercise_handins import write_handin
+from nestnp.core.exercise_results import Student, rival_counts
+from nestnp.core.exercise_sets import Exercise, ExerciseSet, with_rivals
 from nestnp.core.exercises import Attempt
 from nestnp.core.formats import decode
-from nestnp.core.metrics import Counts, align, score_sentence, total
+from nestnp.core.metrics import Counts, align, total
 from nestnp.core.workspace import exercises as store
 from nestnp.core.workspace.predictions import predict
-from nestnp.models.registry import list_models
 from nestnp.pages.access import is_owner
 from nestnp.pages.exports import file_stem
 from nestnp.pages.learn_widgets import board, change_student, choose, go, student_token
+from nestnp.pages.links import open_in
 from nestnp.pages.player import Track, player
-from nestnp.pages.widgets import caption, friendly_errors, get_parser, literal, notice
+from nestnp.pages.widgets import available_models, caption, friendly_errors, get_parser, literal, notice
 
 SCORING = (
     "F1 over the NPs of two words or more. For you, first tries count: an NP that had to be corrected or "
@@ -43,16 +44,17 @@ def show() -> None:
         return
     attempts = store.load_attempts(set_id, token)
     index = _pick_exercise(attempts)
-    if note := exercise_set.exercises[index].note:
-        notice(note)
-    board(attempts[index], f"{set_id} {index}", partial(store.save_move, set_id, token, index))
-    if attempts[index].done:
-        with st.container(horizontal=True, vertical_alignment="center"):
+    note = (
+        exercise_set.exercises[index].note or "Build every NP, the small ones first, then join what is left."
+    )
+    board(attempts[index], f"{set_id} {index}", note, partial(store.save_move, set_id, token, index))
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if attempts[index].done:
             _what_next(set_id, token, attempts, index)
-            if name and set_id != store.PRACTICE:
-                file_name = f"{file_stem(f'{name} {exercise_set.title}')}.csv"
-                data = results_csv([Student(name, attempts)])
-                st.download_button("My results", data, file_name, "text/csv", type="tertiary")
+        # In a classroom the teacher has the answers already.
+        if name and set_id != store.PRACTICE and is_owner() and any(attempt.done for attempt in attempts):
+            _hand_in(exercise_set, Student(name, attempts, token))
+    if attempts[index].done:
         _scores(exercise_set, attempts, index)
 
 
@@ -109,32 +111,58 @@ def _what_next(set_id: str, token: str, attempts: Sequence[Attempt], index: int)
         st.button("Try it again", type="tertiary", on_click=store.restart_practice, args=(token, index))
 
 
+def _hand_in(exercise_set: ExerciseSet, student: Student) -> None:
+    st.space("stretch")
+    st.download_button(
+        "Answers to hand in",
+        write_handin(exercise_set, student),
+        f"{file_stem(f'{student.name} {exercise_set.title}')}.answers.json",
+        "application/json",
+        icon=":material/download:",
+        help="If your teacher gave you this set as a file, send them this one.",
+        on_click="ignore",
+    )
+
+
 def _scores(exercise_set: ExerciseSet, attempts: Sequence[Attempt], index: int) -> None:
-    finished = [attempt for attempt in attempts if attempt.done]
-    attempt, model, overall = attempts[index], exercise_set.model, f"{len(finished)} of {len(attempts)} done"
-    you, rival, you_overall, rival_overall = st.columns(4, border=True)
+    finished = [number for number, attempt in enumerate(attempts) if attempt.done]
+    here, overall = st.columns(2, border=True)
+    here.markdown("**This sentence**", help=SCORING)
+    overall.markdown(f"**So far: {len(finished)} of {len(attempts)} done**")
+    (you, rival), (you_overall, rival_overall) = here.columns(2), overall.columns(2)
     with you:
-        _score("You", attempt.counts, SCORING)
+        _score("You", attempts[index].counts)
     with you_overall:
-        _score(f"You, {overall}", total(attempt.counts for attempt in finished))
-    # The name comes from a file, so it is never taken for a folder.
-    if model not in [info.name for info in list_models()]:
-        with rival:
-            caption(f"The model “{model}” is not on this computer, so there is no score to compare with.")
-        return
-    answers = [attempt.answer for attempt in finished]
-    parser = get_parser(model)
-    pairs = list(align(answers, predict(parser, answers)))
-    counts = [score_sentence(*pair).multiword for pair in pairs]
+        _score("You", total(attempts[number].counts for number in finished))
     with rival:
-        _score(f"Model {literal(model)}", counts[finished.index(attempt)])
+        played = _played([exercise_set.exercises[number] for number in finished], exercise_set.model)
+        if not played:
+            return
+        counts, label = rival_counts(played), f"Model {literal(exercise_set.model)}"
+        _score(label, counts[finished.index(index)])
     with rival_overall:
-        _score(f"Model {literal(model)}, the same {len(finished)}", total(counts))
-    with st.expander("Watch the model do it"):
-        gold, predicted = pairs[finished.index(attempt)]
-        player(Track(predicted, marks=diff(gold, predicted).marks, parser=parser), key="rival", step=0)
+        _score(label, total(counts))
+    answer, _, parsed = played[finished.index(index)]
+    if parsed:
+        with st.expander("Watch the model do it"):
+            ((gold, predicted),) = align([answer], [parsed])
+            player(Track(predicted, marks=diff(gold, predicted).marks), key="rival", step=0)
+    open_in(answer, here="learn")
 
 
-def _score(label: str, counts: Counts, hint: str | None = None) -> None:
-    st.metric(label, f"{counts.score.f1:.0f}%", help=hint)
+def _played(exercises: Sequence[Exercise], model: str) -> Sequence[Exercise]:
+    """Each with the model's parse, from the set or else made now. Empty if there is no model."""
+    if all(exercise.rival for exercise in exercises):
+        return exercises
+    # The name may come from a file, so it is never taken for a folder.
+    if model not in [info.name for info in available_models()]:
+        caption(f"The model “{model}” is not on this computer, so there is no score to compare with.")
+        return []
+    with friendly_errors():
+        return with_rivals(exercises, predict(get_parser(model), [e.answer for e in exercises]))
+    return []
+
+
+def _score(label: str, counts: Counts) -> None:
+    st.metric(label, f"{counts.score.f1:.0f}%")
     caption(f"{counts.right} of {counts.gold} NPs found, {counts.predicted - counts.right} wrong")

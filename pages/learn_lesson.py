@@ -1,22 +1,21 @@
 """Learn: a lesson in four parts on one sentence, each with something to try."""
 
 from dataclasses import replace
-from html import escape
 
 import streamlit as st
 
 from nestnp.core.diff import diff
-from nestnp.core.drawing import tree_svg
 from nestnp.core.exercise_examples import lesson_sentence, practice_set
 from nestnp.core.exercises import Attempt
-from nestnp.core.figures import step_figure
 from nestnp.core.metrics import items, right_subtrees, score_sentence
+from nestnp.core.oracle import oracle_steps
 from nestnp.core.sentence import Phrase, Sentence, Span
-from nestnp.pages.learn_widgets import board, choose, go
-from nestnp.pages.player import Track, diff_view, player
-from nestnp.pages.widgets import caption, get_parser, notice, theme
+from nestnp.pages.learn_widgets import Cell, board, choose, go, picture, table
+from nestnp.pages.player import Track, diff_view, player, tree_data
+from nestnp.pages.widgets import caption, friendly_errors, get_parser, notice
 
 MODEL = "en-paper"
+CLASH = "✕"
 FALSE_NPS = ((6, 8), (3, 8))  # "to York" and "took the bus to York", to choose as errors
 
 
@@ -30,7 +29,8 @@ def show() -> None:
     part = choose(
         "Part", {number: f"{number} · {title}" for number, (title, _) in parts.items()}, "part", "1"
     )
-    parts[part][1](lesson_sentence())
+    with friendly_errors():  # without its model, the lesson still goes on
+        parts[part][1](lesson_sentence())
     if (following := str(int(part) + 1)) in parts:
         st.button(f"Next: {parts[following][0].lower()}", on_click=go, kwargs={"part": following})
     else:
@@ -38,33 +38,34 @@ def show() -> None:
 
 
 def _flat_tags(sentence: Sentence) -> None:
-    prose, picture = st.columns([3, 2], gap="large")
+    prose, tree = st.columns(2, gap="large", vertical_alignment="center")
     prose.markdown("""
         ### Noun phrases nest, but tags do not
         A noun phrase (NP) is a noun with the words that belong to it. *The bus* is one and *York* is
         another, and both sit inside a third: *the bus to York*.
 
         A **flat chunker** marks NPs with one IOB2 tag a word: `B-NP` begins an NP, `I-NP` is inside it,
-        and `O` is outside. Try to mark all the NPs of this sentence that way.""")
-    picture.image(tree_svg(replace(sentence, tags=()), theme()))
+        and `O` is outside.""")
+    with tree:
+        picture(sentence, "lesson_tree")
     spans = [np.span for np in sentence.noun_phrases]
-    with prose:
-        chosen = st.pills(
-            "NPs to mark",
-            spans,
-            default=[(0, 3), (4, 6)],
-            selection_mode="multi",
-            format_func=sentence.text_of,
-        )
+    chosen = st.pills(
+        "**Your turn.** Try to mark all six NPs that way.",
+        spans,
+        default=[(0, 3), (4, 6)],
+        selection_mode="multi",
+        format_func=sentence.text_of,
+    )
     rows = {span: _iob2(span, len(sentence.words)) for span in spans if span in chosen}
     columns = [[row[word] for row in rows.values() if row[word]] for word in range(len(sentence.words))]
-    merged = ["✕" if len(tags) > 1 else tags[0] if tags else "O" for tags in columns]
-    lines = [(sentence.text_of(span), row) for span, row in rows.items()]
-    head = "".join(f"<th>{escape(word)}</th>" for word in ("", *sentence.words))
-    body = "".join(_table_row(*line) for line in [*lines, ("One tag a word", merged)])
-    st.html(f'<table class="learn-iob2"><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>')
-    if "✕" in merged:
-        word = sentence.words[merged.index("✕")]
+    merged = [CLASH if len(tags) > 1 else tags[0] if tags else "O" for tags in columns]
+    lines = [*((sentence.text_of(span), row) for span, row in rows.items()), ("One tag a word", merged)]
+    cells: list[list[Cell]] = [
+        [title, *((tag, "clash" if tag == CLASH else tag) for tag in tags)] for title, tags in lines
+    ]
+    table("iob2", ["", *sentence.words], cells)
+    if CLASH in merged:
+        word = sentence.words[merged.index(CLASH)]
         notice(f"“{word}” is in more than one NP, but gets only one tag. IOB2 has to drop an NP.", "warning")
     else:
         notice(f"That fits, but it marks only {len(chosen)} of the {len(spans)} NPs. Add another.")
@@ -76,13 +77,8 @@ def _iob2(span: Span, length: int) -> list[str]:
     ]
 
 
-def _table_row(title: str, tags: list[str]) -> str:
-    cells = "".join(f'<td class="{"clash" if tag == "✕" else tag}">{tag}</td>' for tag in tags)
-    return f"<tr><th>{escape(title)}</th>{cells}</tr>"
-
-
 def _five_tags(sentence: Sentence) -> None:
-    prose, picture = st.columns([3, 2], gap="large", vertical_alignment="center")
+    prose, tree = st.columns(2, gap="large", vertical_alignment="center")
     prose.markdown("""
         ### Tag the gaps too
         Put a **pipe** between each pair of words. A run of removed pipes makes one phrase.
@@ -94,15 +90,19 @@ def _five_tags(sentence: Sentence) -> None:
         | a pipe | `NP` | remove it: the new phrase is an NP |
         | a pipe | `R` | remove it: the new phrase is of another kind |
         | a pipe | `D` | do not remove it yet |""")
-    picture.image(step_figure(sentence, 1, theme()).svg())
-    st.markdown("**Your turn.** Build both NPs of this sentence, then join what is left.")
+    step = oracle_steps(sentence)[0]
+    first = replace(sentence, phrases=tuple(Phrase(*span, tag) for span, tag in step.merges()), nouns=())
+    pipes = [{"word": word, "tag": tag} for word, tag in enumerate(step.pipes, 1)]
+    with tree:
+        picture(first, "lesson_step", pipes=pipes, under=tree_data(sentence)["under"])
+        caption("The first step: three runs of removed pipes make three phrases.")
     attempt = st.session_state.setdefault("lesson_attempt", Attempt(practice_set().exercises[1].answer))
 
     def play(number: int, move: str) -> None:
         if number == len(attempt.moves):
             attempt.play(move)
 
-    board(attempt, "lesson", play)
+    board(attempt, "lesson", "Your turn: build both NPs of this sentence, then join what is left.", play)
 
 
 def _loop(sentence: Sentence) -> None:
@@ -146,13 +146,17 @@ def _metrics(gold: Sentence) -> None:
         "subtree": f"An item is right only if all inside it is{ruled_out}. {formula(len(whole))}",
         "tree": "All or nothing: one missing or extra item makes the sentence wrong.",
     }
-    for column, (name, explanation) in zip(st.columns(3, border=True), explanations.items(), strict=True):
-        with column:
-            st.metric(name, f"{getattr(scores, name).f1:.0f}%")
-            caption(explanation)
+    figures, trees = st.columns([2, 3])
+    with figures:
+        for name, explanation in explanations.items():
+            with st.container(border=True, horizontal=True, vertical_alignment="center"):
+                st.metric(name, f"{getattr(scores, name).f1:.0f}%", width=90)
+                caption(explanation)
+        caption(
+            "Nouns are easy, and they lift these scores. The headline metric, multiword, leaves them out: "
+            f"here it is {scores.multiword.score.f1:.0f}%."
+        )
     nps = tuple(Phrase(*span, "NP") for span in gold.multiword_nps)
-    diff_view(replace(gold, phrases=nps), predicted, diff(gold, predicted).marks, key="lesson_diff")
-    caption(
-        "Nouns are easy, and they lift these scores. The headline metric, multiword, leaves them out: "
-        f"here it is {scores.multiword.score.f1:.0f}%."
-    )
+    with trees:
+        marks, note = diff(gold, predicted).marks, "The answer, and your items"
+        diff_view(replace(gold, phrases=nps), predicted, marks, key="lesson_diff", note=note)

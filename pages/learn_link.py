@@ -3,10 +3,12 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from itertools import count, islice
+from pathlib import Path
 
 import streamlit as st
 
 from nestnp.core.exercise_sets import MAX_EXERCISES, Exercise, unsuitable
+from nestnp.core.home import home
 from nestnp.core.sentence import Sentence
 from nestnp.pages.access import is_owner
 from nestnp.pages.links import page
@@ -20,26 +22,35 @@ class Draft:
     exercises: dict[int, Exercise] = field(default_factory=dict)  # by a key for their widgets
     notices: list[str] = field(default_factory=list)  # about the latest addition
 
-    def add(self, sentences: Iterable[Sentence]) -> None:
+    def add(self, sentences: Iterable[Sentence | Exercise]) -> None:
         room = MAX_EXERCISES - len(self.exercises)
         offered = list(islice(sentences, room + 1))
         self.notices = []
         if len(offered) > room:
             self.notices.append(f"A set holds {MAX_EXERCISES} sentences, so the rest were left out.")
-        for sentence in offered[:room]:
-            present = [(answer.words, answer.multiword_nps) for answer, _ in self.exercises.values()]
+        for item in offered[:room]:
+            sentence, note, _ = item if isinstance(item, Exercise) else Exercise(item)
+            present = [(answer.words, answer.multiword_nps) for answer, *_ in self.exercises.values()]
             reason = unsuitable(sentence)
             if not reason and (sentence.words, sentence.multiword_nps) in present:
                 reason = "It is in the set already."
             if reason:
                 self.notices.append(f"Left out “{sentence.text[:80]}”. {reason}")
             else:
-                self.exercises[next(_keys)] = Exercise(sentence)
+                self.exercises[next(_keys)] = Exercise(sentence, note)
+
+    def clear(self) -> None:
+        self.title, self.exercises, self.notices = "", {}, []
 
 
 def current_draft() -> Draft:
-    draft: Draft = st.session_state.setdefault("exercise_draft", Draft())
-    return draft
+    """The owner's unsaved set. It outlasts a reload, and every tab adds to the same one."""
+    return _draft(home())
+
+
+@st.cache_resource(show_spinner=False)
+def _draft(workspace: Path) -> Draft:
+    return Draft()
 
 
 def make_exercises_button(

@@ -2,17 +2,21 @@
 
 import re
 import secrets
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from html import escape
 
 import streamlit as st
 
 from nestnp.core.exercises import Attempt
+from nestnp.core.sentence import Sentence
 from nestnp.pages import component
 from nestnp.pages.player import tree_data
 from nestnp.pages.widgets import friendly_errors
 
 COOKIE = "nestnp_student"
 COOKIE_SECONDS = 365 * 24 * 3600
+
+Cell = str | tuple[str, str]  # text, or text and its CSS class
 
 
 def go(**params: str) -> None:
@@ -30,7 +34,15 @@ def choose(label: str, options: Mapping[str, str], param: str, default: str, *, 
 
     values, name = list(options), options.__getitem__
     if menu:
-        st.selectbox(label, values, format_func=name, key=key, on_change=remember, width=380)
+        st.selectbox(
+            label,
+            values,
+            format_func=name,
+            key=key,
+            on_change=remember,
+            width=380,
+            label_visibility="collapsed",
+        )
     else:
         st.segmented_control(
             label,
@@ -44,7 +56,7 @@ def choose(label: str, options: Mapping[str, str], param: str, default: str, *, 
     return chosen
 
 
-def board(attempt: Attempt, name: str, on_move: Callable[[int, str], None]) -> None:
+def board(attempt: Attempt, name: str, note: str, on_move: Callable[[int, str], None]) -> None:
     """An exercise in the browser component. `on_move` gets the number of earlier moves, and the move."""
 
     def deliver(event: component.Event) -> None:
@@ -55,6 +67,7 @@ def board(attempt: Attempt, name: str, on_move: Callable[[int, str], None]) -> N
     built = attempt.sentence
     data = tree_data(built) | {
         "id": name,
+        "note": note,
         "cuts": [0, *(end for _, end in attempt.segments)],
         "step": len(built.steps),
         "moves": len(attempt.moves),
@@ -62,6 +75,28 @@ def board(attempt: Attempt, name: str, on_move: Callable[[int, str], None]) -> N
         "feedback": attempt.feedback._asdict(),
     }
     component.mount("exercise", data, key="exercise_board", on_event=deliver)
+
+
+def picture(sentence: Sentence, key: str, **scene: object) -> None:
+    """A tree that follows the page's theme and width. `scene` overrides what draw.js is given."""
+    component.mount("picture", tree_data(sentence) | {"under": None} | scene, key=key)
+
+
+def table(kind: str, header: Sequence[Cell], rows: Iterable[Sequence[Cell]]) -> None:
+    """A table of literal text, styled by learn.css."""
+
+    def line(cells: Sequence[Cell], tag: str) -> str:
+        pairs = (cell if isinstance(cell, tuple) else (cell, "") for cell in cells)
+        return (
+            "<tr>"
+            + "".join(f'<{tag} class="{style}">{escape(text)}</{tag}>' for text, style in pairs)
+            + "</tr>"
+        )
+
+    head, body = line(header, "th"), "".join(line(row, "td") for row in rows)
+    st.html(
+        f'<div class="learn-table {kind}"><table><thead>{head}</thead><tbody>{body}</tbody></table></div>'
+    )
 
 
 def student_token() -> str:

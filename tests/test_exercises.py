@@ -11,10 +11,11 @@ from strategies import sentences
 
 from nestnp.core.errors import InputError, NestnpError
 from nestnp.core.exercise_examples import lesson_sentence, practice_set
-from nestnp.core.exercise_results import hardest_rows, results_csv, student_rows
+from nestnp.core.exercise_handins import read_handin, write_handin
+from nestnp.core.exercise_results import Student, hardest_rows, results_csv, rival_counts, student_rows
 from nestnp.core.exercise_sets import Exercise, ExerciseSet, difficulty, unsuitable
 from nestnp.core.exercises import HINT, Attempt
-from nestnp.core.oracle import follow
+from nestnp.core.oracle import follow, with_steps
 from nestnp.core.sentence import Phrase, Sentence
 from nestnp.core.workspace import exercises as store
 
@@ -100,7 +101,7 @@ def test_the_students_sentence_gives_nothing_of_the_answer_away():
 
 
 def test_practice_runs_from_easy_to_hard():
-    keys = [difficulty(answer) for answer, _ in practice_set().exercises]
+    keys = [difficulty(answer) for answer, *_ in practice_set().exercises]
     assert (keys[0], keys[-1]) == (min(keys), max(keys))
     assert (keys[0][0], keys[-1][0]) == (1, 4)
 
@@ -113,7 +114,7 @@ def test_a_set_reads_back_from_its_file(sentence, note):
 
 def test_a_file_of_version_1_opens():
     opened = ExerciseSet.from_json(VERSION_1.read_text(encoding="utf-8"))
-    answer, note = opened.exercises[1]
+    answer, note, _ = opened.exercises[1]
     assert (opened.title, note) == ("Week 1", "The bus goes to York.")
     assert answer.multiword_nps == {(0, 3), (4, 8), (4, 6)}
 
@@ -162,7 +163,7 @@ def test_students_with_one_name_keep_their_own_answers():
     work(set_id, "second", " Kim ", [HINT])
     moves = [store.load_attempts(set_id, token)[0].moves for token in ("first", "second", "third")]
     assert moves == [["NP D", "R"], [HINT], []]
-    assert [student.name for student in store.load_class(set_id)] == ["Kim", "Kim"]
+    assert [student.name for student in store.load_class(set_id)] == ["Kim", "Kim (2)"]
 
 
 def test_a_move_sent_twice_counts_once_and_a_bad_one_is_not_saved():
@@ -215,3 +216,56 @@ def test_only_practice_can_be_restarted():
         work(where, "a", "Ann", [HINT])
     store.restart_practice("a", 0)
     assert [store.load_attempts(where, "a")[0].moves for where in (set_id, store.PRACTICE)] == [[HINT], []]
+
+
+def test_a_set_carries_the_models_parse_and_nothing_of_the_corpus():
+    rival = with_steps(replace(BUS, phrases=(Phrase(0, 3, "NP"), Phrase(6, 8, "NP")), model="en"))
+    text = ExerciseSet("A", (Exercise(replace(BUS, document="private"), "", rival),)).to_json()
+    opened = ExerciseSet.from_json(text)
+    assert "private" not in text and opened.to_json() == text
+    assert opened.exercises[0].rival.steps == rival.steps
+    assert rival_counts(opened.exercises) == [(1, 3, 2)]
+    with pytest.raises(NestnpError, match="other words"):
+        ExerciseSet("A", (Exercise(KETTLE, "", rival),))
+
+
+def handin(*moves, token="secret", name="Kim"):
+    attempts = [Attempt(e.answer, own) for e, own in zip(PAIR.exercises, moves, strict=True)]
+    return write_handin(PAIR, Student(name, attempts, token))
+
+
+def class_moves(set_id):
+    return {name: [a.moves for a in attempts] for name, attempts, _ in store.load_class(set_id)}
+
+
+def test_files_of_answers_join_the_class_in_any_order_and_touch_no_one_else():
+    set_id = store.add_set(PAIR)
+    work(set_id, "secret", "Ann", [HINT])
+    early, late = handin(["NP D"], []), handin(["NP D", "R"], SOLUTION)
+    for text in (early, late, early):
+        store.add_handin(set_id, read_handin(PAIR, text))
+    assert "secret" not in late
+    assert class_moves(set_id) == {"Ann": [[HINT], []], "Kim": [["NP D", "R"], SOLUTION]}
+    with pytest.raises(NestnpError, match="different answers"):
+        store.add_handin(set_id, read_handin(PAIR, handin([HINT], [])))
+    store.remove_student(set_id, read_handin(PAIR, late).token)
+    assert list(class_moves(set_id)) == ["Ann"]
+
+
+def test_answers_of_version_1_open():
+    student = read_handin(PAIR, VERSION_1.with_name("answers-v1.json").read_text(encoding="utf-8"))
+    assert student_rows([student])[0]["Score"] == 85.7
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (PAIR.to_json(), "not a student’s answers file"),
+        (handin([], [])[:-9], "damaged"),
+        (handin(["NP D"], []).replace("NP D", "NP"), "each of its 2 pipes"),
+        (write_handin(practice_set(), Student("Kim", [])), "another set, “Practice”"),
+    ],
+)
+def test_a_bad_file_of_answers_is_refused_by_name(text, message):
+    with pytest.raises(InputError, match=f"^kim.json: .*{message}"):
+        read_handin(PAIR, text, "kim.json")

@@ -79,6 +79,14 @@ def test_any_text_gives_valid_svg(words):
     assert "Step 1" in texts(handout(flat_np(words)).svg())
 
 
+@given(sentences())
+def test_no_edge_runs_through_a_label(sentence):
+    tree = tree_figure(sentence).element.elements
+    slanted = [(e["y1"], e["y2"]) for e in tree if e.elementname == "line" and abs(e["x1"] - e["x2"]) > 0.2]
+    tops = [float(e["transform"].split()[1].rstrip(")")) for e in tree if e.elementname == "g"]
+    assert not [top for top in tops for start, end in slanted if start < top + 0.2 < end]
+
+
 def test_markup_stays_text_and_invisible_words_are_spelt_out():
     shown = texts(tree_svg(flat_np((*MARKUP, "\f", "a\x00b", "\u200b"))))
     assert shown == ["NP", *MARKUP, "<U+000C>", "a<U+0000>b", "<U+200B>"]
@@ -165,18 +173,29 @@ def test_latex_nests_as_the_tree_does():
     assert r"[{PP}, other [{to}, word] [{NP}, np [{R\&D}, word] ] ] \end{forest}" in source
 
 
-@pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex with the forest package")
+def has_forest():
+    return (
+        shutil.which("kpsewhich") and subprocess.run(["kpsewhich", "forest.sty"], capture_output=True).stdout
+    )
+
+
+@pytest.mark.skipif(not has_forest(), reason="needs pdflatex with the forest package")
 def test_latex_compiles_and_prints_any_words_as_they_are(tmp_path):
-    words = (*MARKUP[:7], *MARKUP[8:], *LETTERS, "\f", "🦊", "α")
+    awkward = ("|", "[SEP]", "<s>", "file(s)", ":)", "=SUM(A1)", '"', "n’t")
+    spelt_out = {"\f": "<U+000C>", "\xad": "<U+00AD>", "\u200b": "<U+200B>", "🦊": "<U+1F98A>"}
+    literal = (*MARKUP[:7], *MARKUP[8:], *LETTERS, *awkward, "α")
+    words = (*literal, *spelt_out)
     forest = Sentence(words, (Phrase(0, 3, "NP"), Phrase(1, 2, "A,]")), tags=("PRP$",) * len(words))
     (tmp_path / "tree.tex").write_text(latex.tree_latex(forest), encoding="utf-8")
     command = ["pdflatex", "-no-shell-escape", "-interaction=nonstopmode", "tree"]
     subprocess.run(command, cwd=tmp_path, check=True, capture_output=True)
     printed = only_page(tmp_path / "tree.pdf").get_textpage().get_text_range().split()
-    assert {*words[:-3], "A,]", "PRP$", "<U+000C>", "<U+1F98A>", "α"} <= set(printed)
+    assert {*literal, "A,]", "PRP$", *spelt_out.values()} <= set(printed)
 
 
-@pytest.mark.parametrize("sentence", [chain(41), flat_np(("a",) * 151), flat_np(("a" * 1001,))])
+@pytest.mark.parametrize(
+    "sentence", [chain(41), flat_np(("a",) * 151), flat_np(("a" * 1001,)), flat_np(("я" * 201,))]
+)
 def test_a_tree_too_large_for_tex_is_refused(sentence):
     with pytest.raises(NestnpError, match="too large for LaTeX"):
         latex.tree_latex(sentence)

@@ -2,6 +2,7 @@
 
 import secrets
 from collections import defaultdict
+from collections.abc import Iterable
 from functools import lru_cache
 from itertools import chain, count
 
@@ -36,11 +37,8 @@ def find_set(exercise_set: ExerciseSet) -> str | None:
 
 def list_sets() -> dict[str, str]:
     """The title of each saved set, by id, newest first. A repeated title gets a number."""
-    titles: dict[str, str] = {}
     with reading() as db:
-        for set_id, title in db.execute("SELECT id, title FROM exercise_sets ORDER BY rowid"):
-            candidates = chain([title], (f"{title} ({number})" for number in count(2)))
-            titles[set_id] = next(name for name in candidates if name not in titles.values())
+        titles = _numbered(db.execute("SELECT id, title FROM exercise_sets ORDER BY rowid"))
     return dict(reversed(titles.items()))
 
 
@@ -118,6 +116,42 @@ def load_class(set_id: str) -> list[Student]:
     with reading() as db:
         query = """SELECT token, name FROM students
             WHERE token IN (SELECT student FROM exercise_moves WHERE exercise_set = ?) ORDER BY rowid"""
-        rows = db.execute(query, (set_id,)).fetchall()
-    students = [Student(name, load_attempts(set_id, token)) for token, name in rows]
+        names = _numbered(db.execute(query, (set_id,)))
+    students = [Student(name, load_attempts(set_id, token), token) for token, name in names.items()]
     return sorted(students, key=lambda student: student.name.casefold())
+
+
+def add_handin(set_id: str, student: Student) -> None:
+    """Take in answers from a file. Moves are only ever added, so an older file loses no work."""
+    rows = [
+        (set_id, student.token, exercise, number, move)
+        for exercise, attempt in enumerate(student.attempts)
+        for number, move in enumerate(attempt.moves)
+    ]
+    if not rows:
+        raise NestnpError(f"The file from {student.name} holds no answers yet.")
+    with transaction() as db:
+        for earlier, later in zip(load_attempts(set_id, student.token), student.attempts, strict=True):
+            if any(old != new for old, new in zip(earlier.moves, later.moves, strict=False)):
+                raise NestnpError(
+                    f"{student.name} handed in different answers before. Remove that student to take these."
+                )
+        name_student(student.token, student.name)
+        db.executemany("INSERT OR IGNORE INTO exercise_moves VALUES (?, ?, ?, ?, ?)", rows)
+
+
+def remove_student(set_id: str, token: str) -> None:
+    """Delete one student's answers to a set, so that they can start it again."""
+    with transaction() as db:
+        db.execute("DELETE FROM exercise_moves WHERE exercise_set = ? AND student = ?", (set_id, token))
+
+
+def _numbered(rows: Iterable[tuple[str, str]]) -> dict[str, str]:
+    """Names by key. A repeated name gets a number."""
+    names: dict[str, str] = {}
+    taken: set[str] = set()
+    for key, name in rows:
+        candidates = chain([name], (f"{name} ({number})" for number in count(2)))
+        names[key] = next(candidate for candidate in candidates if candidate not in taken)
+        taken.add(names[key])
+    return names

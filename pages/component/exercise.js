@@ -1,6 +1,6 @@
 // An exercise: the student tags the pipes here, and Python judges each step. The answer is never sent.
 //
-// data: {id, words, phrases, cuts, step, moves, hinted, feedback: {kind, lines, pipes}}
+// data: {id, note, words, phrases, cuts, step, moves, hinted, feedback: {kind, lines, pipes}}
 // Sends {id, move, number}: a step's tags or "hint", and how many moves came before it.
 
 import { button, html } from "./dom.js";
@@ -9,6 +9,7 @@ import { legend } from "./legend.js";
 import { TreeView, viewTools } from "./tree.js";
 
 const VERDICTS = { right: "✓ Right", wrong: "✕ Not yet", hint: "? Hint" };
+const ROOM = 4; // levels kept free, so that the words and buttons stay put as the tree grows
 const HOW = "Click a pipe to change its tag, then check the step. Keys: ← → choose a pipe, N, R or D tags it, Enter checks.";
 
 export default function exercise(root, send) {
@@ -17,15 +18,16 @@ export default function exercise(root, send) {
   let changed = new Set(); // pipes retagged since the feedback, which no longer applies to them
 
   const view = new TreeView({ onPipe: (word) => cycle(data.cuts.indexOf(word) - 1) });
-  view.largest = 1.35;
+  view.largest = 1.2;
   const title = html("b");
+  const note = html("span", { class: "task" });
   const check = button("Check this step", submit, { primary: true, keys: "Enter" });
   const hint = button("Hint", () => play("hint"), { keys: "H" });
   const clear = button("Clear", () => retag(tags.map(() => "D")));
   const actions = html("div", { class: "actions" }, check, hint, clear);
   const feedback = html("div", { role: "status" });
-  const bar = html("div", { class: "bar" }, title, viewTools(() => [view]));
-  const card = html("div", { class: "card board", tabindex: 0 }, bar, view.element, feedback, actions, legend(TAGS));
+  const bar = html("div", { class: "bar" }, title, note, viewTools(() => [view]));
+  const card = html("div", { class: "card board", tabindex: 0 }, bar, view.element, html("div", { class: "below" }, actions, feedback), legend(TAGS));
   root.append(card);
 
   const play = (move) => send({ id: data.id, move, number: data.moves });
@@ -64,7 +66,8 @@ export default function exercise(root, send) {
       return { word: cuts[pipe + 1], tag, flag: meant && kind === "wrong" ? "wrong" : null, state: meant && kind === "hint" ? "current" : null };
     });
     const segments = tags.length ? cuts.slice(1).map((end, index) => [cuts[index], end]) : [];
-    view.draw({ words, phrases: [...phrases, ...drafts()], pipes, segments, levels: data.step + 1, roomForPipes: !!tags.length });
+    const levels = Math.min(words.length - 1, ROOM);
+    view.draw({ words, phrases: [...phrases, ...drafts()], pipes, segments, levels, roomForPipes: !!tags.length });
     check.setAttribute("aria-disabled", !canCheck());
     clear.setAttribute("aria-disabled", !canCheck());
   }
@@ -101,6 +104,7 @@ export default function exercise(root, send) {
     changed = new Set();
     const { kind, lines } = data.feedback;
     title.textContent = tags.length ? `Step ${data.step + 1}` : "Finished";
+    note.textContent = data.note;
     hint.firstChild.textContent = hint.ariaLabel = data.hinted ? "Show me" : "Hint";
     hint.title = data.hinted ? "Show a phrase to merge. An NP that is shown does not count as found. (H)" : "A free hint (H)";
     actions.hidden = !tags.length;
