@@ -1,22 +1,27 @@
 """`nestnp evaluate`: score a model, or a file of predictions, against gold trees."""
 
 import json
-from collections.abc import Iterator
-from itertools import tee
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
 import nestnp
-from nestnp.cli.options import Device, From, SkipInvalid, read_paths
+from nestnp.cli.options import Device, From, SkipInvalid, read_paths, warn
 from nestnp.core import results
 from nestnp.core.errors import NestnpError
 from nestnp.core.evalb import COLLINS, read_parameters
 from nestnp.core.formats import decode
-from nestnp.core.metrics import METRICS, align, score_sentence, summarise
+from nestnp.core.formats.notices import count
+from nestnp.core.metrics import METRICS, Pair, SentenceScores, align, score_sentence, summarise
+from nestnp.core.sentence import Sentence
 
 commands = typer.Typer()
+NOT_GOLD = (
+    "The gold is a model's output that nobody has accepted. Review it on the Annotate page. "
+    "To measure how far two models agree, write one's trees with --format penn."
+)
 
 
 @commands.command()
@@ -25,6 +30,9 @@ def evaluate(
     model: Annotated[str | None, typer.Option("--model", "-m", help="The model to score.")] = None,
     predicted: Annotated[
         list[Path] | None, typer.Option(help="Predictions for the same sentences, in the same order.")
+    ] = None,
+    baseline: Annotated[
+        str | None, typer.Option(help="A model, or predictions, to compare with by a paired bootstrap.")
     ] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON instead of a table.")] = False,
     details: Annotated[
@@ -38,22 +46,74 @@ def evaluate(
     device: Device = "auto",
 ) -> None:
     """Score a model, or a file of predictions, against gold trees."""
-    from tqdm import tqdm
-
     if (model is None) == (not predicted):
         raise NestnpError("Say what to score: either --model NAME or --predicted PATH.")
     settings = read_parameters(decode(parameters.read_bytes()), str(parameters)) if parameters else COLLINS
-    wanted = read_paths(gold, from_, skip_invalid)
-    if model is None:
-        found = read_paths(predicted or [], None, skip_invalid)
-    else:
-        wanted, words = tee(wanted)
-        found = nestnp.load(model, device=device).stream(words)
-    with tqdm(align(wanted, found, settings), unit=" sentences", leave=False, disable=None) as pairs:
-        kept = [results.assess(*pair, settings) for pair in pairs] if details else []
-        scores = results.overall(kept) if kept else summarise([score_sentence(*p, settings) for p in pairs])
-    report = {name: score._asdict() for name, score in scores.items()} | (_details(kept) if kept else {})
+    wanted: Iterable[Sentence] = read_paths(gold, from_, skip_invalid, gold=False)
+    if model or baseline:  # read first: a bad file should not show only after minutes of parsing
+        wanted = list(wanted)
+
+    def pairs(source: str | list[Path]) -> Iterator[Pair]:
+        if isinstance(source, str):
+            found = _parse(list(wanted), source, device)
+        else:
+            found = read_paths(source, None, skip_invalid, gold=False)
+        return _reviewed(align(wanted, found, settings))
+
+    before = [score_sentence(*pair, settings) for pair in pairs(_source(baseline))] if baseline else []
+    scored = pairs(model or predicted or [])
+    kept = [results.assess(*pair, settings) for pair in scored] if details else []
+    after = [result.scores for result in kept] or [score_sentence(*pair, settings) for pair in scored]
+    report: dict[str, Any] = {name: score._asdict() for name, score in summarise(after).items()}
+    report |= (_comparison(before, after) if before else {}) | (_details(kept) if kept else {})
     typer.echo(json.dumps(report, indent=2) if as_json else "\n".join(_lines(report)))
+
+
+def _source(name: str) -> str | list[Path]:
+    """A model's name, or else the path of predictions."""
+    from nestnp.models.registry import find_model
+
+    return [Path(name)] if Path(name).exists() and not find_model(name) else name
+
+
+def _parse(sentences: list[Sentence], name: str, device: str) -> Iterator[Sentence]:
+    from tqdm import tqdm
+
+    from nestnp.models.chunker.registry import find_chunker
+    from nestnp.models.registry import get_model
+    from nestnp.models.seen import digest, read_seen
+
+    if find_chunker(name):
+        raise NestnpError(f"“{name}” is a flat chunker. Score it with `nestnp chunk evaluate`.")
+    if sentences and all(sentence.model for sentence in sentences):
+        raise NestnpError(NOT_GOLD)
+    seen = read_seen(get_model(name).path)
+    if seen and (known := sum(digest(sentence) in seen for sentence in sentences)):
+        warn(f"{name} was trained on {known:,} of the {len(sentences):,} sentences, which raises its scores.")
+    parsed = nestnp.load(name, device=device).stream(sentences)
+    yield from tqdm(parsed, total=len(sentences), unit=" sentences", leave=False, disable=None)
+
+
+def _reviewed(pairs: Iterable[Pair]) -> Iterator[Pair]:
+    """Without the pairs whose gold is a model's output that nobody has accepted."""
+    kept = unreviewed = 0
+    for pair in pairs:
+        if pair[0].model:
+            unreviewed += 1
+        else:
+            kept += 1
+            yield pair
+    if unreviewed and not kept:
+        raise NestnpError(NOT_GOLD)
+    if unreviewed:
+        warn(f"Left out {count(unreviewed, 'gold tree')} that a model made and nobody accepted.")
+
+
+def _comparison(before: list[SentenceScores], after: list[SentenceScores]) -> dict[str, Any]:
+    from nestnp.core.significance import compare
+
+    tests = compare(before, after).items()
+    return {"baseline": {name: test._asdict() | {"significant": test.significant} for name, test in tests}}
 
 
 def _details(kept: list[results.Result]) -> dict[str, Any]:
@@ -79,6 +139,11 @@ def _details(kept: list[results.Result]) -> dict[str, Any]:
 
 def _lines(report: dict[str, Any]) -> Iterator[str]:
     yield from _table("metric", {name: report[name] for name in METRICS if name in report})
+    if tests := report.get("baseline"):
+        rows = {name: {key: t[key] for key in ("gain", "low", "high", "p")} for name, t in tests.items()}
+        yield from ["", *_table("over the baseline", rows)]
+        significant = ", ".join(name for name, test in tests.items() if test["significant"])
+        yield f"Low and high bound a 95% interval. Significant: {significant or 'none'}."
     if report.get("errors"):
         yield from ["", *_table("error kind", report["errors"])]
     if len(report.get("genres", ())) > 1:
@@ -92,5 +157,8 @@ def _table(title: str, rows: dict[str, dict[str, float]]) -> Iterator[str]:
     columns = max(rows.values(), key=len)
     yield title.ljust(width) + "".join(f"{column:>11}" for column in columns)
     for name, row in rows.items():
-        cells = (f"{value:11.2f}" if isinstance(value, float) else f"{value:11,}" for value in row.values())
-        yield name.ljust(width) + "".join(cells)
+        yield name.ljust(width) + "".join(_cell(column, value) for column, value in row.items())
+
+
+def _cell(column: str, value: float) -> str:
+    return f"{value:11.{4 if column == 'p' else 2}f}" if isinstance(value, float) else f"{value:11,}"

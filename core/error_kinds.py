@@ -131,11 +131,11 @@ def rank_kinds(errors: Iterable[Error], counts: Counts) -> list[Cost]:
 def _cause(span: Span, own: Sentence, other: Sentence) -> _Cause:
     """Why `span` is an NP in `own` and not in `other`."""
     start, end = span
-    if same := [phrase.label for phrase in other.phrases if phrase.span == span]:
-        return _Cause(Kind.INNER if same[-1] in ("NML", "NX", "NAC") else Kind.CATEGORY, start)
     for twin in other.np_spans - own.np_spans:
         if _trim(own, twin) == _trim(own, span):
             return _Cause(Kind.PUNCTUATION, _trim(own, span)[0])
+    if same := [phrase.label for phrase in other.phrases if phrase.span == span]:
+        return _Cause(Kind.INNER if same[-1] in ("NML", "NX", "NAC") else Kind.CATEGORY, start)
     causes = []
     # A phrase of the other tree takes in what follows this NP, or ends before this NP does.
     if reach := [p.end for p in other.phrases if start < p.start < end < p.end and _is_nominal(other, p)]:

@@ -24,6 +24,10 @@ class Variation(NamedTuple):
     words: str
     readings: tuple[tuple[str, tuple[Occurrence, ...]], ...]
 
+    @property
+    def places(self) -> list[Occurrence]:
+        return [place for _, places in self.readings for place in places]
+
 
 def disagreement(predicted: Sentence, error: Error) -> float | None:
     """The model's confidence in its side of an error: that of its least sure NP there."""
@@ -47,7 +51,15 @@ def find_variations(sentences: Sequence[Sentence]) -> list[Variation]:
     Either they are an NP each time but differ inside, or they are an NP only sometimes, though the word
     before and the word after are the same. Letter case is ignored.
     """
-    found = [*_inner_variations(sentences), *_outer_variations(sentences)]
+    found = list(_inner_variations(sentences))
+    reported = defaultdict(list)
+    for place in (place for variation in found for place in variation.places):
+        reported[place.sentence].append(place.span)
+    found += [
+        variation
+        for variation in _outer_variations(sentences)
+        if not all(any(contains(np, span) for np in reported[index]) for index, span in variation.places)
+    ]
     return sorted(found, key=lambda variation: (-len(variation.readings[0][1]), variation.words))
 
 

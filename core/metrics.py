@@ -33,6 +33,11 @@ class Counts(NamedTuple):
     predicted: int = 0
 
     @property
+    def wrong(self) -> int:
+        """Missing and extra."""
+        return self.gold + self.predicted - 2 * self.right
+
+    @property
     def score(self) -> Score:
         """With nothing to find and nothing found, every figure is 100."""
         if not self.gold + self.predicted:

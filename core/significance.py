@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from nestnp.core.errors import NestnpError
-from nestnp.core.metrics import Counts, SentenceScores
+from nestnp.core.metrics import Counts, Score, SentenceScores, summarise
 
 LEVEL = 0.05
 MIN_SENTENCES = 10  # resampling fewer says nothing about chance
@@ -25,12 +25,22 @@ class Significance(NamedTuple):
         return self.p < LEVEL and self.sentences >= MIN_SENTENCES
 
 
+def compare(first: Sequence[SentenceScores], second: Sequence[SentenceScores]) -> dict[str, Significance]:
+    """The test of each metric that both parsers have."""
+    shared = summarise(second)
+    return {name: paired_bootstrap(first, second, name) for name in summarise(first) if name in shared}
+
+
 def paired_bootstrap(
-    first: Sequence[SentenceScores],
-    second: Sequence[SentenceScores],
-    metric: str = "multiword",
-    samples: int = 10_000,
-    seed: int = 0,
+    first: Sequence[SentenceScores], second: Sequence[SentenceScores], metric: str = "multiword"
+) -> Significance:
+    """The test of one metric, from two parsers' scores on the same sentences."""
+    before, after = ([getattr(each, metric) or Counts() for each in side] for side in (first, second))
+    return bootstrap(before, after)
+
+
+def bootstrap(
+    first: Sequence[Counts | Score], second: Sequence[Counts | Score], samples: int = 10_000, seed: int = 0
 ) -> Significance:
     """Resample the sentences, the same ones for both models.
 
@@ -38,7 +48,7 @@ def paired_bootstrap(
     """
     if not first or len(first) != len(second):
         raise NestnpError("A paired test needs both models' scores on the same sentences.")
-    rows = np.array([(*_ratio(a, metric), *_ratio(b, metric)) for a, b in zip(first, second, strict=True)])
+    rows = np.array([(*_ratio(a), *_ratio(b)) for a, b in zip(first, second, strict=True)])
     gain = float(_gain(rows.sum(axis=0)))
     # Most sentences share their figures with others, so draw how often each distinct row comes up.
     distinct, frequency = np.unique(rows, axis=0, return_counts=True)
@@ -51,9 +61,8 @@ def paired_bootstrap(
     return Significance(gain, float(low), float(high), (extreme + 1) / (samples + 1), len(rows))
 
 
-def _ratio(scores: SentenceScores, metric: str) -> tuple[float, float]:
+def _ratio(value: Counts | Score) -> tuple[float, float]:
     """A sentence's share of the numerator and the denominator of the corpus F1."""
-    value = getattr(scores, metric) or Counts()
     return (200.0 * value.right, value.gold + value.predicted) if isinstance(value, Counts) else (value.f1, 1)
 
 

@@ -1,64 +1,98 @@
 """The Evaluate page: score a model against gold trees, and see where it goes wrong."""
 
+from pathlib import Path
+
 import streamlit as st
 
-from nestnp.core.metrics import METRICS
-from nestnp.core.results import overall
-from nestnp.pages import evaluate_charts, evaluate_compare, evaluate_lists
-from nestnp.pages.corpus_widgets import pick_corpus
-from nestnp.pages.evaluate_scoring import Scored, get_system, score, system_names, upload_predictions
+from nestnp.core.metrics import METRICS, Score
+from nestnp.core.results import Result, overall
+from nestnp.core.workspace.corpora import Corpus
+from nestnp.core.workspace.entries import Entry
+from nestnp.pages import evaluate_charts, evaluate_chunks, evaluate_compare, evaluate_gold, evaluate_lists
+from nestnp.pages.corpus_widgets import linked_entry, pick_corpus
+from nestnp.pages.evaluate_scoring import BATCH, Scored, remaining, score
+from nestnp.pages.evaluate_sentence import show_sentence
+from nestnp.pages.evaluate_systems import System, get_system, list_systems, upload_predictions
+from nestnp.pages.evaluate_widgets import score_cards
 from nestnp.pages.links import page
-from nestnp.pages.widgets import heading, literal, notice
+from nestnp.pages.widgets import heading, notice
 
 VIEWS = {
     "Sentences": evaluate_lists.sentences,
     "Errors": evaluate_lists.errors,
     "Charts": evaluate_charts.show,
     "Compare": evaluate_compare.show,
-    "Gold check": evaluate_lists.gold_check,
+    "Gold check": evaluate_gold.show,
 }
 
 
 def show() -> None:
+    st.html(Path(__file__).parent / "assets" / "evaluate.css")
     heading("Evaluate", "Score a model against gold trees, and find the step where it went wrong.")
-    columns = st.columns([4, 3, 3, 2.2], vertical_alignment="bottom")
-    with columns[0]:
+    bar = st.container(horizontal=True, vertical_alignment="bottom")
+    with bar:
         corpus = pick_corpus()
-    with columns[3]:
-        upload_predictions()
-    names = system_names()
-    first = columns[1].selectbox("Model", names, key="model", bind="query-params")
-    second = columns[2].selectbox(
-        "Compare with", names, None, key="second", placeholder="No second model", bind="query-params"
-    )
     if corpus is None:
         return
     if not corpus.gold:
-        notice(f"“{corpus.name}” has no gold trees yet. Correct or accept some, and they are scored here.")
-        st.page_link(page("annotate"), label="Annotate this corpus", query_params={"corpus": str(corpus.id)})
+        notice(
+            f"“{corpus.name}” has no gold trees yet, and a model’s own trees are never scored as gold. "
+            "Correct or accept some, and they are scored here."
+        )
+        st.page_link(
+            page("annotate"),
+            label="Annotate this corpus",
+            icon=":material/edit_note:",
+            query_params={"corpus": str(corpus.id)},
+        )
         return
-    systems = [get_system(name, corpus) for name in dict.fromkeys([first, second]) if name]
-    with st.container():  # one slot, so that what follows keeps its place with or without a progress bar
-        scored = score(corpus, systems)
+    with bar:
+        names = _pick_systems(corpus)
+    with st.container():  # one slot, so that what follows keeps its place with or without messages
+        scored = _score(corpus, [get_system(name, corpus) for name in names], linked_entry(corpus))
     if not scored.ids:
         return
-    _headline(scored)
+    if scored.systems[0].flat:
+        evaluate_chunks.show(scored)
+        return
+    score_cards(METRICS, scored.once(_overall), names, "Needs phrase categories on both sides")
     for tab, view in zip(st.tabs(list(VIEWS), key="view", bind="query-params"), VIEWS.values(), strict=True):
         if tab.open:
             with tab:
                 view(scored)
 
 
-def _headline(scored: Scored) -> None:
-    first, *others = map(overall, scored.results)
-    for column, (name, meaning) in zip(st.columns(len(METRICS)), METRICS.items(), strict=True):
-        with column.container(border=True, gap=None, height="stretch"):
-            if name not in first:
-                st.metric(f"{name} F1", "–", help=meaning)
-                st.caption("Needs phrase categories on both sides.")
-                continue
-            st.metric(f"{name} F1", f"{first[name].f1:.2f}", help=meaning)
-            st.caption(f"Precision {first[name].precision:.1f} · Recall {first[name].recall:.1f}")
-            if others and name in others[0]:
-                f1, other = others[0][name].f1, literal(scored.systems[1].name)
-                st.caption(f"{other}: **{f1:.2f}** ({f1 - first[name].f1:+.2f})")
+def _pick_systems(corpus: Corpus) -> list[str]:
+    """One system, or two of a kind: parsers and chunkers are not scored alike."""
+    pickers = st.container(horizontal=True, width="content")
+    upload_predictions(corpus)
+    flat = list_systems(corpus)
+    if not flat:
+        notice("No model is installed. Train one, or upload a file of predictions.")
+        st.stop()
+    first = pickers.selectbox("Model", list(flat), key="model", bind="query-params", width=250)
+    second = pickers.selectbox(
+        "Compare with",
+        [name for name in flat if name != first and flat[name] == flat[first]],
+        index=None,
+        placeholder="No second model",
+        key="second",
+        bind="query-params",
+        width=250,
+    )
+    return [first, second] if second else [first]
+
+
+def _score(corpus: Corpus, systems: list[System], linked: Entry | None) -> Scored[Result]:
+    """A linked sentence does not wait for the rest of a large corpus."""
+    if linked and linked.gold and not systems[0].flat and remaining(corpus, systems) > 4 * BATCH:
+        above = st.container()
+        show_sentence(systems, linked.id)
+        with above:
+            score(corpus, systems)
+        st.rerun()
+    return score(corpus, systems)
+
+
+def _overall(scored: Scored[Result]) -> list[dict[str, Score]]:
+    return [overall(results) for results in scored.results]

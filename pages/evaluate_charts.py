@@ -8,17 +8,18 @@ import streamlit as st
 
 from nestnp.core import results
 from nestnp.core.metrics import PER_SENTENCE
+from nestnp.core.results import Result
 from nestnp.pages.evaluate_scoring import Scored
 from nestnp.pages.widgets import caption, notice
 
 LEVELS = ("multiword", *PER_SENTENCE)
 GREY = "#8a9699"  # reads on both themes
-Grouping = Callable[[Iterable[results.Result]], dict[str, results.Group]]
+Grouping = Callable[[Iterable[Result]], dict[str, results.Group]]
 
 
-def show(scored: Scored) -> None:
-    groupings = {"NP depth": results.by_depth, "Words": results.by_length}
-    frames = {name: _frame(scored, grouping) for name, grouping in groupings.items()}
+def show(scored: Scored[Result]) -> None:
+    depth, length, genre = scored.once(_frames)
+    frames = {"NP depth": depth, "Words": length}
     everything = pd.concat(frames.values())
     for (axis, frame), title in zip(frames.items(), ["By depth", "By length"], strict=True):
         with st.container(border=True):
@@ -29,13 +30,17 @@ def show(scored: Scored) -> None:
     left, right = st.columns(2)
     with left.container(border=True, height="stretch"):
         st.subheader("By genre", anchor=False)
-        _genres(_frame(scored, results.by_genre))
+        _genres(genre)
     with right.container(border=True, height="stretch"):
         st.subheader("Can the confidence be trusted?", anchor=False)
         _reliability(scored)
 
 
-def _frame(scored: Scored, grouping: Grouping) -> pd.DataFrame:
+def _frames(scored: Scored[Result]) -> list[pd.DataFrame]:
+    return [_frame(scored, grouping) for grouping in (results.by_depth, results.by_length, results.by_genre)]
+
+
+def _frame(scored: Scored[Result], grouping: Grouping) -> pd.DataFrame:
     rows = [
         (system.name, name or "(none)", group.size, metric, *score)
         for system, own in zip(scored.systems, scored.results, strict=True)
@@ -92,7 +97,7 @@ def _genres(frame: pd.DataFrame) -> None:
     )
 
 
-def _reliability(scored: Scored) -> None:
+def _reliability(scored: Scored[Result]) -> None:
     named = zip(scored.systems, map(results.calibration, scored.results), strict=True)
     curves = {system.name: found for system, found in named if found}
     if not curves:

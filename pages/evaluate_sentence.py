@@ -1,5 +1,6 @@
 """One scored sentence: its diff, its first wrong step, and repairs."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from statistics import fmean
 
@@ -12,53 +13,58 @@ from nestnp.core.metrics import align, score_sentence
 from nestnp.core.sentence import TAGS, Sentence
 from nestnp.core.workspace.entries import Entry, get_entry
 from nestnp.pages import exports
-from nestnp.pages.evaluate_scoring import Scored, System
+from nestnp.pages.evaluate_systems import System
 from nestnp.pages.links import open_in
 from nestnp.pages.player import Track, diff_view, player
 from nestnp.pages.widgets import caption, literal
 
 
-def show_sentence(scored: Scored, index: int, *, of: int | None = None) -> None:
-    """The sentence at this index of the results. `of` is the system to show; by default the user picks."""
-    entry = get_entry(scored.ids[index])
-    names = [system.name for system in scored.systems]
+def show_sentence(systems: Sequence[System], id: int, *, of: int | None = None) -> None:
+    """The entry with this id. `of` is the system whose errors to show; by default the user picks."""
+    entry = get_entry(id)
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.subheader(f"Sentence {entry.position + 1:,}", anchor=False, width="content")
-        caption(" · ".join(filter(None, [entry.sentence.genre, entry.sentence.document])))
-        if of is None and len(names) > 1:
+        sentence_heading(entry)
+        if of is None and len(systems) > 1:
             of = st.segmented_control(
                 "Whose errors",
-                range(len(names)),
+                range(len(systems)),
                 default=0,
                 required=True,
-                format_func=lambda number: literal(names[number]),
+                format_func=lambda number: literal(systems[number].name),
                 label_visibility="collapsed",
                 key="evaluate_whose",
             )
-        system = scored.systems[of or 0]
+        system = systems[of or 0]
         ((gold, original),) = system.pairs([entry])
         repairs = _repairs(entry, system)
         predicted = original
         if repairs and system.parser:
             ((_, predicted),) = align([gold], [system.parser.reparse(gold, repairs[-1])])
+        wrong = first_wrong_step(gold, predicted)
         open_in(entry, here="evaluate")
         exports.figure_menu(predicted, key="evaluate_figure", gold=gold)
+        _repair_buttons(system, repairs, wrong)
     title = f"{system.name}, repaired" if repairs else system.name
     marks = diff(gold, predicted).marks
-    diff_view(
-        gold, predicted, marks, key="evaluate_diff", titles=("Gold", title), note=_summary(gold, predicted)
-    )
-    wrong = first_wrong_step(gold, predicted)
-    _repair_bar(
-        system, repairs, wrong, *(score_sentence(gold, p).multiword.score.f1 for p in (original, predicted))
-    )
     tracks = [Track(replace(predicted, steps=steps_of(predicted)), title, marks, system.parser)]
-    for other in scored.systems:
-        if other is not system and other.parser:
+    for other in systems:
+        if other is not system:
             ((_, rival),) = other.pairs([entry])
+            rival = replace(rival, steps=steps_of(rival))
             tracks.append(Track(rival, other.name, diff(gold, rival).marks, other.parser))
     note = _explain(predicted, wrong)
+    if repairs:
+        before, after = (score_sentence(gold, side).multiword.score.f1 for side in (original, predicted))
+        count = f"{len(repairs)} repair{'s' * (len(repairs) > 1)}"
+        note = f"After {count}, F1 goes from {before:.0f} to {after:.0f}. {note}"
     player(*tracks, key="evaluate_player", step=wrong.step if wrong else None, note=note, address=True)
+    summary = _summary(gold, predicted)
+    diff_view(gold, predicted, marks, key="evaluate_diff", titles=("Gold", title), note=summary)
+
+
+def sentence_heading(entry: Entry) -> None:
+    st.subheader(f"Sentence {entry.position + 1:,}", anchor=False, width="content")
+    caption(" · ".join(filter(None, [entry.sentence.genre, entry.sentence.document])))
 
 
 def _repairs(entry: Entry, system: System) -> list[Constraints]:
@@ -70,26 +76,18 @@ def _repairs(entry: Entry, system: System) -> list[Constraints]:
     return repairs
 
 
-def _repair_bar(
-    system: System, repairs: list[Constraints], wrong: WrongStep | None, before: float, after: float
-) -> None:
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.subheader("First wrong step" if wrong else "Steps", anchor=False, width="content")
-        count = f"{len(repairs)} repair{'s' * (len(repairs) > 1)}"
-        caption(
-            f"After {count}, this sentence’s F1 goes from {before:.0f} to {after:.0f}." if repairs else ""
+def _repair_buttons(system: System, repairs: list[Constraints], wrong: WrongStep | None) -> None:
+    if repairs:
+        st.button("Undo repair", icon=":material/undo:", on_click=repairs.pop)
+    if wrong and system.parser:
+        st.button(
+            "Repair this step",
+            icon=":material/build:",
+            help="Rule this mistake out and let the model go on, to see which errors follow from it. "
+            "Nothing is saved.",
+            on_click=repairs.append,
+            args=(repair(wrong.faults, repairs[-1] if repairs else None),),
         )
-        if repairs:
-            st.button("Undo repair", icon=":material/undo:", on_click=repairs.pop)
-        if wrong and system.parser:
-            st.button(
-                "Repair this step",
-                icon=":material/build:",
-                help="Rule this mistake out and let the model go on, to see which errors follow from it. "
-                "Nothing is saved.",
-                on_click=repairs.append,
-                args=(repair(wrong.faults, repairs[-1] if repairs else None),),
-            )
 
 
 def _summary(gold: Sentence, predicted: Sentence) -> str:

@@ -1,7 +1,9 @@
 import json
+from dataclasses import replace
 
 import pytest
 
+from nestnp.core.formats import read_corpus, save
 from nestnp.core.metrics import METRICS
 
 GOLD = "(S (VP (VB see) (NP (NP (DT the) (NN man)) (PP (IN with) (NP (DT a) (NN hat))))))\n"
@@ -58,3 +60,29 @@ def test_misaligned_files_give_a_message_and_no_score(run, gold, predicted):
 def test_exactly_one_thing_is_scored(run, gold):
     for options in [(), ("--model", "en", "--predicted", gold)]:
         assert "either --model NAME or --predicted PATH" in run("evaluate", gold, *options).err
+
+
+def test_a_models_unreviewed_output_is_never_gold(run, gold, predicted, tmp_path):
+    (tree,) = read_corpus(predicted)
+    save([replace(tree, model="en")], tmp_path / "parsed.jsonl", "jsonl")
+    result = run("evaluate", tmp_path / "parsed.jsonl", "--predicted", predicted)
+    assert (result.code, result.out) == (1, "")
+    assert "nobody has accepted" in result.err
+    both = ["--predicted", predicted] * 2
+    result = run("evaluate", tmp_path / "parsed.jsonl", gold, *both, "--json")
+    assert json.loads(result.out)["multiword"]["f1"] == 80
+    assert "Left out 1 gold tree" in result.err
+
+
+def test_a_baseline_adds_the_significance_test(run, gold, predicted):
+    gold.write_text(GOLD * 12)
+    predicted.write_text(PREDICTED * 12)
+    command = ("evaluate", gold, "--predicted", gold, "--baseline", predicted)
+    test = json.loads(run(*command, "--json").out)["baseline"]["multiword"]
+    assert (test["gain"], test["significant"]) == (20, True)
+    assert "Significant: multiword, sequence" in run(*command).out
+
+
+def test_scoring_a_model_on_its_training_sentences_is_pointed_out(run, gold, tiny_path, tiny_fast):
+    assert "was trained on 18 of the 19 sentences" in run("evaluate", tiny_path, gold, "-m", tiny_fast).err
+    assert "trained on" not in run("evaluate", gold, "-m", tiny_fast).err

@@ -113,8 +113,7 @@ def test_an_np_bracketed_in_two_ways_is_reported_once_at_its_smallest():
     flat = "[NP [NP a map] [PP of [NP the Lake Erie shore]]]"
     nested = "[NP [NP A map] [PP of [NP [NP the Lake Erie] shore]]]"
     inner = [("[the Lake Erie shore]", [1, 2]), ("[[the Lake Erie] shore]", [0])]
-    outer = [("of the Lake Erie shore", [1, 2]), ("of [the Lake Erie] shore", [0])]
-    assert readings(nested, flat, flat) in ([inner], [inner, outer])
+    assert readings(nested, flat, flat) == [inner]
 
 
 def test_words_that_are_an_np_only_sometimes_need_the_same_neighbours():
