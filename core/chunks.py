@@ -56,12 +56,16 @@ def chunks_of(sentence: Sentence) -> tuple[Phrase, ...]:
     phrases = sentence.phrases
     if sentence.known == "minimal" and all(a.end <= b.start for a, b in pairwise(phrases)):
         return phrases
+    if sentence.known != "tree":  # NPs alone do not say where a larger one's own words end
+        spans = sorted(sentence.np_spans, key=lambda span: (span[0], -span[1]))
+        following = pairwise([*spans, (len(sentence.words), 0)])
+        return tuple(Phrase(*span, "NP") for span, after in following if span[1] <= after[0])
     owners, chunks, start = _owners(sentence), [], 0
     for owner, words in groupby(owners):
         end = start + len(list(words))
         label = _chunk_type(sentence, sentence.nodes[owner].phrase.label)
         first, last = _trimmed(sentence, (start, end), label)
-        if label and first < last and (label == "NP" or sentence.known != "nps"):
+        if label and first < last:
             chunks.append(Phrase(first, last, label))
         start = end
     return tuple(chunks)
@@ -89,7 +93,7 @@ def _chunk_type(sentence: Sentence, label: str) -> str:
 
 
 def _owners(sentence: Sentence) -> list[int]:
-    """For each word, the index of the node whose chunk it is in: its lowest phrase, or one that this joins."""
+    """The index of the node whose chunk each word is in: its lowest phrase, or one that this joins."""
     nodes = sentence.nodes
     modifiers: set[int] = set()
     for node in reversed(nodes):

@@ -1,0 +1,1 @@
+"""The flat chunker: a structured perceptron over entropy-guided feature templates."""

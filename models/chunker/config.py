@@ -1,0 +1,59 @@
+"""A chunker's settings, and what its folder says about it."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+from pydantic import BaseModel, Field, ValidationError
+
+from nestnp.core.errors import InputError, NestnpError
+from nestnp.models.config import Card
+
+FORMAT = 1
+CONFIG = "chunker.json"  # written last: a folder that has it is a finished chunker
+WEIGHTS = "weights.npz"
+
+
+class ChunkerSettings(BaseModel, frozen=True, extra="forbid"):
+    language: str = "en"  # picks the tokeniser for raw text
+    epochs: int = Field(40, ge=1, le=1000)
+    loss_weight: float = Field(300, ge=0, le=1e6)  # C: the margin that each wrong tag must lose by
+    templates: int = Field(40, ge=0, le=500)  # how many combine features, beside the basic features alone
+    template_size: int = Field(2, ge=1, le=5)  # the most basic features in one
+    most_weights: int | None = Field(None, ge=1)  # keep only the largest, for a smaller file
+    seed: int = Field(0, ge=0)
+    description: str = ""
+    licence: str = ""
+
+    @classmethod
+    def choose(cls, values: Mapping[str, object]) -> "ChunkerSettings":
+        """From a user's choices, where None leaves the default."""
+        try:
+            return cls.model_validate({name: value for name, value in values.items() if value is not None})
+        except ValidationError as error:
+            problem = error.errors()[0]
+            if problem["type"] == "extra_forbidden":
+                names = ", ".join(cls.model_fields)
+                raise NestnpError(
+                    f"A chunker has no setting “{problem['loc'][0]}”. It has {names}."
+                ) from error
+            raise NestnpError(f"The setting {problem['loc'][0]} is wrong: {problem['msg']}.") from error
+
+
+class ChunkerConfig(BaseModel, frozen=True):
+    format: int = FORMAT
+    language: str = "en"
+    description: str = ""
+    types: tuple[str, ...] = ()  # of chunks
+    card: Card = Card()
+
+    @classmethod
+    def read(cls, folder: Path) -> "ChunkerConfig":
+        path = folder / CONFIG
+        try:
+            config = cls.model_validate_json(path.read_bytes())
+        except ValidationError as error:
+            problem = error.errors()[0]["msg"]
+            raise InputError(f"This is not a chunker's settings file ({problem}).", str(path)) from error
+        if config.format > FORMAT:
+            raise InputError("A newer nestnp saved this chunker. Upgrade nestnp to open it.", str(path))
+        return config
