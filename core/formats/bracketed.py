@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from operator import itemgetter
 from typing import Any
 
 from nestnp.core import limits
@@ -30,18 +31,18 @@ def is_word(tag: str, word: str) -> bool:
 
 
 def build(tokens: Sequence[Token], *, typed: bool = False, **fields: Any) -> Sentence | None:
-    """The sentence of balanced tokens, or None if it has no words. Only `typed` trees may mix in bare words."""
+    """The sentence of balanced tokens, or None if it has no words. `typed` trees may mix in bare words."""
     words: list[str] = []
     tags: list[str] = []
     phrases: list[Phrase | None] = []
     path: list[tuple[int, int, str]] = []  # of each open bracket: its place in `phrases`, first word, label
     opened = trace = ""
-    untagged = typed or any(token[3] for token in tokens)
+    mostly_bare = typed or _is_mostly_bare(tokens)
     for tag, word, opener, bare in tokens:
         if word:
             if is_word(tag, word):
                 tag = CODE_BRACKETS[word] if tag == "CODE" else category(tag)
-                if tag == "NP" or (untagged and is_phrase(tag) and (typed or _mostly_bare(tokens, fields))):
+                if tag == "NP" or (mostly_bare and is_phrase(tag)):
                     phrases.append(Phrase(len(words), len(words) + 1, tag))
                     tag = ""
                 words.append(unescape(word))
@@ -54,7 +55,7 @@ def build(tokens: Sequence[Token], *, typed: bool = False, **fields: Any) -> Sen
         elif bare:
             if not trace and bare != EMPTY:
                 if not typed:
-                    _check_bare_word(bare, path[-1][2] if path else None, _mostly_bare(tokens, fields))
+                    _check_bare_word(bare, path[-1][2] if path else None, mostly_bare)
                 words.append(unescape(bare))
                 tags.append("")
         elif opened:
@@ -71,15 +72,14 @@ def build(tokens: Sequence[Token], *, typed: bool = False, **fields: Any) -> Sen
     if not words:
         return None
     limits.check_length(len(words))
-    fields.pop("mostly_bare", None)
     return Sentence(tuple(words), tuple(filter(None, phrases)), **read_tags(tags), **fields)
 
 
-def _mostly_bare(tokens: Sequence[Token], fields: dict[str, Any]) -> bool:
-    if "mostly_bare" not in fields:
-        tagged = sum(1 for tag, word, _, _ in tokens if word and not is_phrase(category(tag)))
-        fields["mostly_bare"] = tagged < sum(1 for token in tokens if token[3])
-    return fields["mostly_bare"]
+def _is_mostly_bare(tokens: Sequence[Token]) -> bool:
+    """Whether this is a tree without parts of speech, such as (S (NP the dog) (VP barked))."""
+    if not (bare := sum(map(bool, map(itemgetter(3), tokens)))):
+        return False
+    return bare > sum(1 for tag, word, _, _ in tokens if word and not is_phrase(category(tag)))
 
 
 def _check_bare_word(word: str, label: str | None, mostly_bare: bool) -> None:

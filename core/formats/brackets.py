@@ -8,6 +8,7 @@ from nestnp.core.errors import InputError, InvalidSentence
 from nestnp.core.formats.bracketed import Token, bracket, build, read_blocks, top_level
 from nestnp.core.formats.escapes import escape, spell
 from nestnp.core.formats.labels import PARTIAL_ROOTS, ROOTS, category, is_phrase
+from nestnp.core.formats.sources import only_sentence, same_tree
 from nestnp.core.formats.tree_blocks import is_comment, tree_blocks
 from nestnp.core.noun_phrases import listed_nps
 from nestnp.core.sentence import Phrase, Sentence, Source
@@ -109,11 +110,10 @@ def to_string(sentence: Sentence) -> str:
 
 
 def _as_typed(sentence: Sentence) -> str | None:
-    if sentence.source and sentence.source.format == "brackets":
-        for old in parse(sentence.source.text):
-            if (old.words, old.tags, old.phrases) == (sentence.words, sentence.tags, sentence.phrases):
-                return sentence.source.text
-    return None
+    if not sentence.source or sentence.source.format != "brackets":
+        return None
+    old = only_sentence(read([sentence.source.text], ""), sentence.words)
+    return sentence.source.text if old and same_tree(old, sentence) else None
 
 
 def _steps(sentence: Sentence) -> Iterator[str]:

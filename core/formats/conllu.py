@@ -8,9 +8,11 @@ from conllu import Token
 from conllu.exceptions import ParseException
 from conllu.parser import parse_token_and_metadata
 
+from nestnp.core.contractions import word_offsets
 from nestnp.core.conversion import to_phrases
 from nestnp.core.dependencies import UNIVERSAL_TAGS, Word, top_down
 from nestnp.core.errors import InputError, InvalidSentence, NestnpError
+from nestnp.core.formats.rows import paragraphs
 from nestnp.core.limits import check_length
 from nestnp.core.sentence import Known, Phrase, Sentence, Source, Span
 
@@ -28,10 +30,11 @@ class _BadRow(Exception):
 
 def read(lines: Iterable[str], file: str) -> Iterator[Sentence | InputError]:
     document, count = "", 0
-    for blank, group in groupby(enumerate(lines, 1), key=lambda item: not item[1].strip()):
-        if blank:
+    for rows in paragraphs(lines, file):
+        if isinstance(rows, InputError):
+            yield rows
             continue
-        numbers, block = zip(*((number, _tidy(line)) for number, line in group), strict=True)
+        numbers, block = zip(*((number, _tidy(line)) for number, line in rows), strict=True)
         for line in block:
             if found := re.match(r"#\s*newdoc[ _]id\s*=\s*(.*)", line):
                 document = found[1]
@@ -45,13 +48,12 @@ def read(lines: Iterable[str], file: str) -> Iterator[Sentence | InputError]:
             number = next(n for n, line in zip(numbers[::-1], block[::-1], strict=True) if _id(line) == row)
             place = f" (line {number})" if number != numbers[0] else ""
             yield InputError(f"Row {row[:20]}{place} {problem}", file, numbers[0])
-        except (ParseException, InvalidSentence) as error:
+        except (ParseException, ValueError) as error:
             yield InputError(str(error), file, numbers[0])
 
 
 def _tidy(line: str) -> str:
     """Editors turn tabs into spaces, and spreadsheets add empty columns."""
-    line = line.strip(" \t\r\n")
     if "\t" in line or line.startswith("#"):
         return line
     columns = re.split(" +", line)
@@ -180,21 +182,6 @@ def _starts(text: str, forms: Sequence[str]) -> list[int] | None:
         starts.append(start)
         end = start + len(form)
     return starts
-
-
-def word_offsets(token: str, words: Sequence[str], start: int = 0) -> list[Span]:
-    """Share a token's characters among its words: in "do", "o" gets the o and "de" the rest.
-
-    Words that cannot be told apart, as "a" and "a" in "à", get the same span.
-    """
-    end = len(token)
-    spans: list[Span] = []
-    for word in reversed(words[1:]):
-        if len(word) >= end or token[end - len(word) : end].lower() != word.lower():
-            break
-        spans.append((start + end - len(word), start + end))
-        end -= len(word)
-    return [(start, start + end)] * (len(words) - len(spans)) + spans[::-1]
 
 
 def write(sentences: Iterable[Sentence]) -> Iterator[str]:

@@ -165,7 +165,7 @@ class _Reading:
 
     def sentences(self, file: File, items: Iterable[Item]) -> Iterator[Sentence]:
         document = file.document
-        for item in items:
+        for item in _then_error(items) if file.inside else items:
             if isinstance(item, Sentence):
                 # Nobody else has seen the sentence yet, and `replace` would validate it again.
                 vars(item).update(document=item.document or document, genre=item.genre or file.folder)
@@ -176,6 +176,14 @@ class _Reading:
                 self.on_invalid(item)
             else:
                 raise item
+
+
+def _then_error(items: Iterable[Item]) -> Iterator[Item]:
+    """A fault that ends one file need not end its folder."""
+    try:
+        yield from items
+    except InputError as error:
+        yield InputError(f"{error.problem} The rest of the file is not read.", error.file, error.line)
 
 
 def _head(lines: Iterator[str]) -> list[str]:

@@ -23,6 +23,14 @@ def decode(data: bytes, file: str = "") -> str:
     return "".join(read_blocks(io.BytesIO(data), file))
 
 
+def read_whole(stream: IO[bytes], file: str) -> str:
+    blocks, size = [], 0
+    for block in read_blocks(stream, file):
+        limits.check_document(size := size + len(block), file)
+        blocks.append(block)
+    return "".join(blocks)
+
+
 def read_blocks(stream: IO[bytes], file: str = "") -> Iterator[str]:
     """The stream's text, a piece at a time. The first piece that is not ASCII settles the encoding."""
     decoder, line, block = None, 1, b" "

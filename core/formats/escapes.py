@@ -32,6 +32,11 @@ def escape(word: str, brackets: str = "()") -> str:
     return word if word.isalnum() else UNSAFE[brackets].sub(lambda match: spell(match[0]), word)
 
 
+def escape_tag(tag: str) -> str:
+    """-LRB- and -RRB- are tags in their own right."""
+    return tag if tag in MEANINGS and tag != "-SP-" else escape(tag)
+
+
 def unescape(word: str) -> str:
     if "-" not in word and "<" not in word:
         return word

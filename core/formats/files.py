@@ -68,7 +68,10 @@ def upload_files(uploads: Iterable[tuple[str, bytes]]) -> list[File]:
         if len(data) > limits.MAX_UPLOAD_BYTES:
             limit = f"An upload may have {limits.MAX_UPLOAD_BYTES // limits.MIB} MiB."
             raise InputError(f"{limit} Compress this file, or give its path instead.", name)
-    return _group(File(name, partial(io.BytesIO, data), len(uploads) > 1) for name, data in uploads)
+    return _group(
+        File(name, partial(io.BytesIO, data), len(uploads) > 1, PurePosixPath(name).parent.name)
+        for name, data in uploads
+    )
 
 
 def _shown(path: Path) -> str:

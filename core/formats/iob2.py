@@ -5,13 +5,16 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 
 from nestnp.core import limits
+from nestnp.core.chunks import encode, from_iob2
 from nestnp.core.errors import InputError, InvalidSentence, NestnpError
 from nestnp.core.formats.labels import read_tags, written_tags
 from nestnp.core.formats.rows import Row, paragraphs
+from nestnp.core.formats.sources import only_sentence, same_tree
 from nestnp.core.sentence import Phrase, Sentence, Source, Span
 
 CHUNK_TAG = re.compile(r"[BIESLU]-\S+|[BIO]")
-NP_TAG = re.compile(r"[BIESLU]-NP|[BI]")
+PHRASE_TAG = re.compile(r".-([A-Z]*P|SBAR)|[BI]")
+BILOU = str.maketrans("LU", "ES")
 
 
 def read(lines: Iterable[str], file: str) -> Iterator[Sentence | InputError | str]:
@@ -28,7 +31,7 @@ def read(lines: Iterable[str], file: str) -> Iterator[Sentence | InputError | st
         except InvalidSentence as error:
             yield InputError(str(error), file, rows[0].line)
         else:
-            with_nps += bool(sentence.phrases)
+            with_nps += bool(sentence.np_spans)
             yield sentence
     if count and not with_nps:
         yield f"{file or 'The input'} has no NP chunks (B-NP, I-NP)."
@@ -60,28 +63,15 @@ def _sentence(rows: Sequence[Row], id: str) -> Sentence:
         words, *others = others
     # Named entities may follow the chunks (CoNLL-2003), and predictions the gold ones (conlleval).
     chunks = [column for column in others if all(map(CHUNK_TAG.fullmatch, column))]
-    chosen = next((column for column in chunks[::-1] if any(map(NP_TAG.fullmatch, column))), chunks[-1])
+    chosen = next((column for column in chunks[::-1] if any(map(PHRASE_TAG.fullmatch, column))), chunks[-1])
     return Sentence(
         words,
-        tuple(Phrase(*span, "NP") for span in np_chunks(chosen)),
+        tuple(from_iob2([tag[0].translate(BILOU) + tag[1:] for tag in chosen])),
         **read_tags(others[0] if len(others) > 1 else [""] * len(words)),
         id=id,
         known="minimal",
         source=Source("iob2", "\n".join(row.text for row in rows)),
     )
-
-
-def np_chunks(tags: Iterable[str]) -> list[Span]:
-    """The NPs in IOB2 tags, or in IOB1 or BIOES tags."""
-    spans: list[Span] = []
-    inside = False
-    for word, tag in enumerate(tags):
-        if tag[1:] not in ("-NP", "") or tag == "O":
-            inside = False
-            continue
-        spans.append((spans.pop()[0] if inside and tag[0] in "IEL" else word, word + 1))
-        inside = tag[0] in "BI"
-    return spans
 
 
 def minimal_nps(sentence: Sentence) -> list[Span]:
@@ -92,10 +82,10 @@ def minimal_nps(sentence: Sentence) -> list[Span]:
 
 
 def chunk_tags(sentence: Sentence) -> list[str]:
-    tags = ["O"] * len(sentence.words)
-    for start, end in minimal_nps(sentence):
-        tags[start:end] = ["B-NP", *["I-NP"] * (end - start - 1)]
-    return tags
+    """A chunked sentence's own chunks, or else the minimal NPs."""
+    chunked = sentence.known == "minimal" and all(a.end <= b.start for a, b in pairwise(sentence.phrases))
+    chunks = sentence.phrases if chunked else [Phrase(*span, "NP") for span in minimal_nps(sentence)]
+    return encode(chunks, len(sentence.words))
 
 
 def write(sentences: Iterable[Sentence]) -> Iterator[str]:
@@ -103,12 +93,10 @@ def write(sentences: Iterable[Sentence]) -> Iterator[str]:
 
 
 def _as_read(sentence: Sentence) -> str | None:
-    if sentence.source and sentence.source.format == "iob2":
-        for old in read(sentence.source.text.split("\n"), ""):
-            same = isinstance(old, Sentence) and (old.words, old.tags) == (sentence.words, sentence.tags)
-            if same and isinstance(old, Sentence) and old.np_spans == sentence.np_spans:
-                return sentence.source.text
-    return None
+    if not sentence.source or sentence.source.format != "iob2":
+        return None
+    old = only_sentence(read(sentence.source.text.split("\n"), ""), sentence.words)
+    return sentence.source.text if old and same_tree(old, sentence) else None
 
 
 def _rows(sentence: Sentence) -> str:

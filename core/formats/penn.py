@@ -1,13 +1,16 @@
 """Penn Treebank trees."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 from nestnp.core.errors import InputError
 from nestnp.core.formats.bracketed import TOKEN, bracket, build, read_blocks, top_level
-from nestnp.core.formats.escapes import escape
+from nestnp.core.formats.escapes import escape, escape_tag
 from nestnp.core.formats.labels import PARTIAL_ROOTS, TOP, written_tags
+from nestnp.core.formats.penn_edits import with_edits
+from nestnp.core.formats.sources import only_sentence, same_tree
 from nestnp.core.formats.tree_blocks import is_comment, tree_blocks
-from nestnp.core.sentence import Sentence, Source
+from nestnp.core.sentence import Phrase, Sentence, Source
 
 ROOT_LABELS = {known: label for label, known in PARTIAL_ROOTS.items()}
 
@@ -36,16 +39,14 @@ def write(sentences: Iterable[Sentence]) -> Iterator[str]:
 
 
 def to_string(sentence: Sentence) -> str:
-    """One tree on one line."""
-    if sentence.source and sentence.source.format == "penn":
-        for old in parse(sentence.source.text):
-            if (old.words, old.tags, old.phrases) == (sentence.words, sentence.tags, sentence.phrases):
-                return sentence.source.text
-    tags = (tag if tag.startswith("-") else escape(tag) for tag in written_tags(sentence))
-    leaves = [f"({tag} {escape(word)})" for tag, word in zip(tags, sentence.words, strict=True)]
-    phrases = [
-        p._replace(label=escape(p.label))
-        for p in sentence.phrases
-        if (p.span, p.label) != ((0, len(leaves)), TOP)
-    ]
-    return f"({ROOT_LABELS.get(sentence.known, TOP)} {bracket(phrases, leaves, '()')})"
+    """One tree on one line, with the function tags and traces of its source."""
+    source = sentence.source.text if sentence.source and sentence.source.format == "penn" else ""
+    old = only_sentence(read([source], ""), sentence.words)
+    if old and same_tree(old, sentence):
+        return source
+    root, whole = ROOT_LABELS.get(sentence.known, TOP), Phrase(0, len(sentence.words), TOP)
+    pairs = zip(written_tags(sentence), sentence.words, strict=True)
+    leaves = [f"({escape_tag(tag)} {escape(word)})" for tag, word in pairs]
+    phrases = [Phrase(*p.span, escape(p.label)) for p in sentence.phrases if p[:3] != whole[:3]]
+    edited = old and with_edits(source, replace(sentence, phrases=tuple(phrases)), leaves, root)
+    return edited or f"({root} {bracket(phrases, leaves, '()')})"

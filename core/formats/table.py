@@ -10,7 +10,7 @@ from nestnp.core.sentence import Sentence
 
 COLUMNS = (
     *("document", "sentence", "np", "text", "head", "depth", "parent"),
-    *("start", "end", "char_start", "char_end", "confidence"),
+    *("start", "end", "char_start", "char_end", "confidence", "model"),
 )
 # Where a semicolon separates lists, a spreadsheet may start a new cell after one, whatever the quotes.
 FORMULA = re.compile(r"^(?=[\t\r]|\s*[=+\-@＝＋－＠])|(?<=[;\t\r\n])(?=[=+\-@])")
@@ -22,7 +22,7 @@ def np_rows(sentence: Sentence) -> Iterator[tuple[object, ...]]:
         parent = None if np.parent is None else np.parent + 1
         confidence = None if np.confidence is None else round(np.confidence, 4)
         place = (sentence.document, sentence.id, number)
-        yield (*place, np.text, np.head, np.depth, parent, *np.span, *np.offsets, confidence)
+        yield (*place, np.text, np.head, np.depth, parent, *np.span, *np.offsets, confidence, sentence.model)
 
 
 def csv_lines(rows: Iterable[Sequence[object]], header: Sequence[str] = ()) -> Iterator[str]:
