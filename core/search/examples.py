@@ -30,3 +30,16 @@ SOURCE_EXAMPLES = (
         "Plural head", "NP{Number=Plur} < PP", "An NP with a plural head and a PP. Needs CoNLL-U features."
     ),
 )
+SYNTAX = (
+    ("NP < PP", "An NP with a PP child. With `>`, a PP parent."),
+    ("NP << PP", "An NP with a PP anywhere inside. With `>>`, anywhere above."),
+    ("NP <1 DT", "Its first child is a DT. `<-1` is the last and `<:` the only one."),
+    ("NP $ PP", "It has a PP sister. With `$.` the next one, with `$..` any later one."),
+    ("NP . PP", "A PP follows at once. With `..`, anywhere later; `,` and `,,` look back."),
+    ("NP !< PP", "It has no PP child."),
+    ("NP < DT < PP", "Both hold of the NP. Brackets nest: `NP < (PP < NP)`."),
+    ("NP < PP|SBAR", "Either label. `[< PP \\| < SBAR]` is either relation."),
+    ("NP-SBJ", "Subjects only. `NP` matches every NP, whatever its function tags."),
+    ('NP << "of"', 'A word. `i@"of"` ignores case, `/^NN/` is a regular expression, `*` any node.'),
+    ("NP{lemma=dog}", "A feature of its head, from CoNLL-U: also `upos`, `deprel`, `Number`…"),
+)

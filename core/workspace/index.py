@@ -42,6 +42,14 @@ def outline(corpus: Corpus) -> pd.DataFrame:
         return pd.DataFrame(db.execute(sql, (corpus.id,)).fetchall(), columns=columns).set_index("id")
 
 
+@lru_cache(maxsize=4)
+def documents_by_genre(corpus: Corpus) -> dict[str | None, list[str]]:
+    """The names of each genre's documents, in order, and under None those of all genres."""
+    pairs = outline(corpus)[["genre", "document"]].drop_duplicates()
+    groups = [(None, pairs), *pairs.groupby("genre")]
+    return {genre: [name for name in group["document"].unique() if name] for genre, group in groups}
+
+
 def forests(
     corpus: Corpus, traces: bool = False, progress: Progress = unwatched
 ) -> Iterator[tuple[Ints, Forest]]:

@@ -5,7 +5,7 @@ or killed goes on where it was.
 """
 
 import logging
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from threading import Event, Lock, Thread
 
@@ -59,20 +59,20 @@ def parsing_of(corpus: int) -> Parsing:
     return _parsings.get(corpus) or Parsing()
 
 
-def start_parsing(load: Callable[[], Model], corpus: int) -> Parsing:
+def start_parsing(model: Model, corpus: int) -> Parsing:
     """Parse in a thread that outlives its caller, unless one is at it already."""
     with _starting:
         if not parsing_of(corpus).running:
             parsing = Parsing()
-            parsing.thread = Thread(target=_work, args=(load, corpus, parsing), daemon=True)
+            parsing.thread = Thread(target=_work, args=(model, corpus, parsing), daemon=True)
             parsing.thread.start()
             _parsings[corpus] = parsing
         return _parsings[corpus]
 
 
-def _work(load: Callable[[], Model], corpus: int, parsing: Parsing) -> None:
+def _work(model: Model, corpus: int, parsing: Parsing) -> None:
     try:
-        for _ in parse_corpus(load(), corpus):
+        for _ in parse_corpus(model, corpus):
             if parsing.stop.is_set():
                 return
     except (NestnpError, OSError) as error:
