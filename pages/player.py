@@ -35,6 +35,7 @@ def player(
     note: str = "",
     also: Collection[str] = (),
     passage: Sequence[Data] = (),
+    position: tuple[int, int] | None = None,
     selected: Span | None = None,
     what_if: bool = False,
     address: bool = False,
@@ -44,11 +45,13 @@ def player(
 
     It opens at `step` (from 0), or else on the finished tree. `also` names labels to show like NPs, such
     as WHNP. With `address` it is the page's main player: it keeps `?step=` and takes keys without a click.
-    Events are `{"given": [[step, word, tag], ...]}` from what-if and `{"open": index}` from the passage.
+    `position` is the sentence's index in its text, and the number of sentences there.
+    Events are `{"whatif": "STEP.WORD.TAG_..."}` from what-if and `{"open": index}` from the passage.
     """
     data = _player_data(tracks, step, note, also)
     data |= {
         "passage": passage,
+        "sentence": position,
         "selected": selected and _span(selected),
         "whatIf": what_if,
         "address": address,

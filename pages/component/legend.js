@@ -9,8 +9,8 @@ const MEANINGS = {
   D: "keep the pipe",
   N: "noun or pronoun",
   O: "other word",
-  unsure: "unsure",
-  forced: "forced",
+  unsure: "unsure: under 80%",
+  forced: "forced: every pipe was D",
   given: "your choice",
   missing: "missing: only in the gold tree",
   extra: "extra: not in the gold tree",
@@ -18,7 +18,7 @@ const MEANINGS = {
   new: "new NP",
   lost: "no longer an NP",
   flat: "an NP that flat chunks cannot express",
-  differs: "only this model has it",
+  differs: "only this tree has it",
 };
 
 // `meanings` replaces the wording of an entry, or adds one.

@@ -21,14 +21,16 @@ function drawSentence({ words, gaps, nps }, attributes) {
 }
 
 export class Passage {
-  // onHover(span or null) is for the current sentence; onOpen(index) for a click on another.
-  constructor({ onHover, onOpen }) {
+  // onHover(span or null) and onPick(span) are for the current sentence; onOpen(index) for a click on another.
+  constructor({ onHover, onPick, onOpen }) {
     this.onOpen = onOpen;
     this.element = html("div", { class: "passage card", onpointerleave: () => onHover(null) });
-    this.element.addEventListener("pointerover", ({ target }) => {
+    const spanAt = ({ target }) => {
       const [start, end] = target.closest(".current mark")?.dataset.span.split("-").map(Number) ?? [];
-      onHover(end ? { start, end } : null);
-    });
+      return end ? { start, end } : null;
+    };
+    this.element.addEventListener("pointerover", (event) => onHover(spanAt(event)));
+    this.element.addEventListener("click", (event) => spanAt(event) && onPick(spanAt(event)));
   }
 
   draw(sentences) {

@@ -3,6 +3,8 @@
 import { button, html } from "./dom.js";
 import { builtAt, describe, sceneAt } from "./frames.js";
 import { legend } from "./legend.js";
+import { quote } from "./layout.js";
+import { Overview } from "./overview.js";
 import { Passage } from "./passage.js";
 import { Transport } from "./transport.js";
 import { TreeView, scrollTogether, viewTools } from "./tree.js";
@@ -13,12 +15,18 @@ export default function player(root, send) {
   let panels = [];
   let resume = false; // play on when the answer to a what-if arrives
   const views = () => panels.map((panel) => panel.view);
+  const parts = () => panels.flatMap((panel) => [panel.view, panel.overview]);
+  const ask = (given) => send({ whatif: given.map(([step, word, tag]) => `${step + 1}.${word}.${tag}`).join("_") });
   const presenting = () => card.matches(":fullscreen");
 
   const transport = new Transport(show);
-  const passage = new Passage({ onHover: light, onOpen: (index) => send({ open: index }) });
+  const passage = new Passage({ onHover: light, onPick: reveal, onOpen: (index) => send({ open: index }) });
   const tools = viewTools(views);
-  tools.append(button("Present", present, { icon: "present", text: true, keys: "F" }));
+  // While presenting, the text is out of sight.
+  const turn = (by) => data.sentence && data.sentence[0] + by >= 0 && data.sentence[0] + by < data.sentence[1] && send({ open: data.sentence[0] + by });
+  const turns = html("div", { class: "tools turns" }, button("Previous sentence", () => turn(-1), { keys: "↑" }), button("Next sentence", () => turn(1), { keys: "↓" }));
+  tools.prepend(turns);
+  if (document.fullscreenEnabled) tools.append(button("Present", present, { icon: "present", text: true, keys: "F" }));
   const note = html("div", { class: "note", role: "status" });
   const trees = html("div", { class: "trees" });
   const footer = html("div");
@@ -31,7 +39,10 @@ export default function player(root, send) {
     const title = html("div", { class: "heading" });
     const caption = html("p", { class: "caption", "aria-live": "polite" });
     const read = html("p", { class: "read" });
-    return { view, title, caption, read, element: html("section", {}, title, view.element, caption, read) };
+    const overview = new Overview(view);
+    view.onDraw = () => overview.draw();
+    const element = html("section", {}, title, view.element, overview.element, caption, read);
+    return { view, overview, title, caption, read, element };
   }
 
   function show(at) {
@@ -56,24 +67,30 @@ export default function player(root, send) {
   }
 
   function light(span) {
-    for (const part of [...views(), passage]) part.light(span ?? data.selected);
+    for (const part of [...parts(), passage]) part.light(span ?? data.selected);
   }
 
-  function whatIf(word, event) {
+  function reveal(span) {
+    for (const view of views()) view.reveal(span);
+  }
+
+  function whatIf(word) {
     const { at } = transport;
-    const pipe = panels[0].view.scene.pipes.find((pipe) => pipe.word === word);
+    const { pipes, segments, words } = panels[0].view.scene;
+    const index = pipes.findIndex((pipe) => pipe.word === word);
+    const sides = segments.slice(index, index + 2).map(([start, end]) => quote(words, { start, end }, 4));
     transport.go(at);
-    askForTag(card, panels[0].view.svg.querySelector(`[data-pipe="${word}"]`), pipe, (tag) => {
+    askForTag(card, panels[0].view.svg.querySelector(`[data-pipe="${word}"]`), pipes[index], sides, (tag) => {
       // Later choices were about steps that will now be different.
       const kept = data.tracks[0].given.filter(([step, other]) => step < at || (step === at && other !== word));
       resume = true;
-      send({ given: [...kept, [at, word, tag]] });
+      ask([...kept, [at, word, tag]]);
     });
   }
 
   function showNote() {
     const { given } = data.tracks[0];
-    const back = (label, kept, icon) => button(label, () => send({ given: kept }), { icon, text: true });
+    const back = (label, kept, icon) => button(label, () => ask(kept), { icon, text: true });
     note.hidden = !data.note;
     note.replaceChildren(html("span", {}, data.note));
     if (given.length > 1) note.append(back("Undo", given.slice(0, -1), "undo"));
@@ -96,7 +113,8 @@ export default function player(root, send) {
   function onKey(event) {
     if (event.ctrlKey || event.metaKey || event.altKey) return;
     if (event.key === " " && event.composedPath()[0].matches("button")) return;
-    const action = event.key === "f" ? present : transport.actionFor(event.key, presenting());
+    const own = { f: present, ...(presenting() && { ArrowUp: () => turn(-1), ArrowDown: () => turn(1) }) };
+    const action = own[event.key] ?? transport.actionFor(event.key, presenting());
     if (!action) return;
     event.preventDefault();
     event.stopPropagation();
@@ -113,7 +131,7 @@ export default function player(root, send) {
     const previous = data;
     data = next;
     if (panels.length !== data.tracks.length || previous.whatIf !== data.whatIf) {
-      for (const view of views()) view.destroy();
+      for (const part of parts()) part.destroy();
       panels = data.tracks.map(makePanel);
       trees.replaceChildren(...panels.map((panel) => panel.element));
       scrollTogether(views());
@@ -123,19 +141,20 @@ export default function player(root, send) {
     const same = previous?.id === data.id && previous.step === data.step;
     const linked = !previous && data.address ? Number(new URL(location).searchParams.get("step")) : 0;
     transport.last = Math.max(...data.tracks.map((track) => track.steps.length));
-    const opening = Number.isInteger(linked) && linked > 0 ? linked - 1 : (data.step ?? Infinity);
+    const opening = Number.isInteger(linked) && linked > 0 ? linked - 1 : (data.step ?? (presenting() ? 0 : Infinity));
     showNote();
+    turns.hidden = !(data.sentence?.[1] > 1);
     passage.draw(data.passage);
     footer.replaceChildren(legend(data.legend));
     transport.go(same ? (finished ? Infinity : transport.at) : opening, same && (resume || !!transport.timer));
     resume = false;
     light(null);
-    if (data.selected) panels[0].view.reveal(data.selected);
+    if (data.selected) reveal(data.selected);
   }
 
   function destroy() {
     transport.stop();
-    for (const view of views()) view.destroy();
+    for (const part of parts()) part.destroy();
     document.removeEventListener("keydown", onPageKey);
   }
 

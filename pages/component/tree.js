@@ -19,6 +19,7 @@ export class TreeView {
     this.folded = new Set();
     this.zoom = null; // a scale, "fit", or null for the best readable one
     this.largest = 1.15;
+    this.onDraw = null;
     this.svg = svg("svg", { role: "group", "aria-label": "Words, pipes and tree" });
     this.element = html("div", { class: "tree" }, this.svg);
     this.svg.addEventListener("click", (event) => this.#activate(event));
@@ -47,6 +48,7 @@ export class TreeView {
     this.svg.replaceChildren(...elements);
     this.resize();
     this.light(this.lit);
+    this.onDraw?.();
     if (fresh) this.element.scrollLeft = 0;
     if (focused) {
       const [[kind, value]] = Object.entries(focused.dataset);
@@ -145,7 +147,7 @@ export function viewTools(views) {
 export function scrollTogether(views) {
   for (const view of views) {
     view.element.onscroll = () => {
-      if (!view.element.matches(":hover, :focus-within")) return;
+      if (!view.element.parentElement.matches(":hover, :focus-within")) return;
       for (const other of views) if (other !== view) other.element.scrollLeft = view.element.scrollLeft;
     };
   }

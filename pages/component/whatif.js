@@ -5,7 +5,7 @@ import { TAGS } from "./draw.js";
 
 const ACTIONS = { NP: "Merge into a noun phrase", R: "Merge into another phrase", D: "Keep the pipe" };
 
-export function askForTag(root, anchor, { tag: current, probabilities }, onChoose) {
+export function askForTag(root, anchor, { tag: current, probabilities }, [before, after], onChoose) {
   const choices = TAGS.map((tag, index) =>
     html(
       "button",
@@ -15,7 +15,8 @@ export function askForTag(root, anchor, { tag: current, probabilities }, onChoos
       probabilities && html("small", {}, percent(probabilities[index])),
     ),
   );
-  const menu = html("div", { class: "menu card", popover: "auto", role: "menu" }, html("div", { class: "heading" }, "What if…"), choices);
+  const title = html("div", { class: "sides" }, html("span", { class: "heading" }, "What if…"), before, html("b", {}, "|"), after);
+  const menu = html("div", { class: "menu card", popover: "auto", role: "menu" }, title, choices);
 
   function choose(tag) {
     menu.hidePopover();

@@ -54,7 +54,8 @@ class Tab:
         """Wait until the page is drawn and its script has stopped. After a click, prefer `expect`."""
         self.page.locator('[data-testid="stElementContainer"]').first.wait_for(state="attached")
         self.page.locator('[data-testid="stApp"][data-test-script-state="notRunning"]').wait_for()
-        expect(self.page.get_by_test_id("stException")).to_have_count(0, timeout=1)
+        errors = self.page.get_by_test_id("stException").or_(self.page.get_by_text("BidiComponent Error"))
+        assert not errors.all_inner_texts()
 
 
 @pytest.fixture(scope="session")
