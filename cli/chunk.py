@@ -1,14 +1,20 @@
 """`nestnp chunk`: the flat chunker."""
 
 import json
+from collections.abc import Iterator
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
 import typer
 
 from nestnp.cli.options import Format, From, Output, SkipInvalid, read_paths, warn, write_output
 from nestnp.core.errors import NestnpError
+from nestnp.core.formats import read_bytes, read_texts
+from nestnp.core.formats.recognise import recognise
+from nestnp.core.sentence import Sentence
+from nestnp.core.text import Input, split_text
 
 commands = typer.Typer()
 group = typer.Typer(help="Train, run and score the flat chunker.", no_args_is_help=True)
@@ -69,28 +75,33 @@ def tag(
     path: Annotated[Path, typer.Argument(help="A file, folder or archive; - is standard input.")] = Path("-"),
     model: Model = "en-chunker",
     input: Annotated[
-        Literal["text", "lines", "tokens", "corpus"],
-        typer.Option(help="Running text, a sentence on each line, lines of words, or any corpus format."),
-    ] = "text",
+        Input | None,
+        typer.Option(
+            help="Running text, a sentence on each line, or lines of words between spaces. "
+            "By default a corpus is recognised by its content, and all else is running text."
+        ),
+    ] = None,
     format: Format = "iob2",
     output: Output = None,
     own_tags: OwnTags = False,
 ) -> None:
     """Find the chunks in a text or a corpus."""
-    from nestnp.core.formats import read_texts
-    from nestnp.core.text import split_text
     from nestnp.models.chunker.chunker import load_chunker
 
     chunker = load_chunker(model)
-    if input == "corpus":
-        sentences = read_paths(path, gold=False)
-    else:
-        sentences = (
-            replace(sentence, document=document)
-            for name, document, blocks in read_texts(path, on_notice=warn)
-            for sentence in split_text(blocks, chunker.config.language, input, name)
-        )
-    write_output(chunker.stream(sentences, own_tags), format, output)
+    write_output(chunker.stream(_read(path, chunker.config.language, input), own_tags), format, output)
+
+
+def _read(path: Path, language: str, input: Input | None) -> Iterator[Sentence]:
+    for name, document, rest in read_texts(path, on_notice=warn):
+        head = next(rest, "")
+        found, blocks = recognise(head.splitlines()[:100]), chain([head], rest)
+        # Prose can look like brackets, or like IOB2 with bare tags: "We chose plan B".
+        if input or found in (None, "brackets") or (found == "iob2" and "-" not in head):
+            sentences = split_text(blocks, language, input or "text", name)
+        else:
+            sentences = read_bytes("".join(blocks).encode(), name)
+        yield from (replace(sentence, document=sentence.document or document) for sentence in sentences)
 
 
 @group.command()

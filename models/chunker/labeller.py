@@ -41,3 +41,13 @@ class Labeller:
             packed = Packed.of(starts[batch], tokens.lengths[batch])
             best[packed.tokens] = viterbi(scores[packed.tokens], packed.widths, self.transitions)
         return [self.labels[index] for index in best.tolist()]
+
+    def pruned(self, most_weights: int | None) -> "Labeller":
+        """With only its largest weights."""
+        if most_weights is None or len(sizes := np.abs(self.weights[self.weights != 0])) <= most_weights:
+            return self
+        large = np.abs(self.weights) > np.partition(sizes, -most_weights - 1)[-most_weights - 1]
+        kept = np.flatnonzero(large[1:].any(axis=1))
+        rows = np.append(0, kept + 1)
+        weights = np.where(large[rows], self.weights[rows], np.float32(0))
+        return Labeller(self.labels, self.templates, self.keys[kept], weights, self.transitions)

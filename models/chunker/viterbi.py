@@ -1,5 +1,6 @@
 """The best tag sequence, for many sentences at once."""
 
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -38,7 +39,7 @@ def viterbi(scores: Floats, widths: list[int], transitions: Floats) -> Integers:
     best = scores.copy()  # of a path that ends in this token with this tag
     best[: widths[0]] += first
     spread, at = inner[:, None, :], 0
-    for before, width in zip(widths, widths[1:], strict=False):
+    for before, width in pairwise(widths):
         paths = best[at : at + width].T[:, :, None] + spread  # (previous tags, sentences, tags)
         at += before
         best[at : at + width] += paths.max(axis=0)

@@ -40,11 +40,9 @@ class Perceptron:
         batches = (Packed.of(self.starts[batch], self.lengths[batch]) for batch in self._batches())
         return sum(map(self._learn, batches)) / len(self.gold)
 
-    def averaged(self, most_weights: int | None = None) -> Labeller:
+    def averaged(self) -> Labeller:
         """The mean of the weights after every update."""
         weights = self._mean(self.weights[:, : self.used])
-        if most_weights and len(sizes := np.abs(weights[weights != 0])) > most_weights:
-            weights[np.abs(weights) <= np.partition(sizes, -most_weights - 1)[-most_weights - 1]] = 0
         kept = np.flatnonzero(weights.any(axis=1)[self.rows])
         kept = kept[self.keys[kept].argsort()]
         rows, transitions = np.append(0, self.rows[kept]), self._mean(self.transitions) + self.barred

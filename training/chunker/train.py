@@ -99,7 +99,7 @@ def fit(
     for epoch in range(1, settings.epochs + 1):
         loss, scores = perceptron.epoch(), {}
         if epoch == settings.epochs or (dev and epoch % max(1, settings.epochs // DEV_SCORINGS) == 0):
-            chunker = Chunker(perceptron.averaged(settings.most_weights), pos, config, "chunker")
+            chunker = Chunker(perceptron.averaged().pruned(settings.most_weights), pos, config, "chunker")
             scores = {"chunks": chunker.evaluate(dev).overall.f1} if dev else {}
         report(pos_epochs + epoch, loss, scores or None)
     chunker.config = config.model_copy(update={"card": parser.Card(scores=scores)})
@@ -114,4 +114,4 @@ def _fit_pos(
     for epoch in range(1, epochs + 1):
         perceptron.epoch()
         report(epoch)
-    return perceptron.averaged(settings.most_weights)
+    return perceptron.averaged().pruned(settings.most_weights)
