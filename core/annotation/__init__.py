@@ -1,0 +1,1 @@
+"""Correcting sentences with a model's help, and comparing two people's work."""

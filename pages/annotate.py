@@ -1,0 +1,83 @@
+"""The Annotate page: correct a corpus's trees with a model's help."""
+
+import streamlit as st
+
+from nestnp.core.annotation.draft import Scope
+from nestnp.core.workspace import review
+from nestnp.core.workspace.corpora import Corpus
+from nestnp.pages import annotate_exchange
+from nestnp.pages.annotate_editor import Settings, editor
+from nestnp.pages.corpus_widgets import pick_corpus, progress_bar
+from nestnp.pages.links import PAGES, page
+from nestnp.pages.widgets import available_models, get_parser, heading, notice
+
+QUEUES: dict[str, review.Queue] = {
+    "In order": "order",
+    "Least sure first": "unsure",
+    "Unfinished": "drafts",
+    "Skipped": "skipped",
+    "Flagged": "flagged",
+    "Commented": "commented",
+    "Disputed": "disputed",
+}
+SCOPES: dict[str, Scope] = {"NPs": "nps", "Whole tree": "tree"}
+NO_MODEL = "No model"
+
+
+def show() -> None:
+    heading("Annotate", "Correct a tree, and the model parses around your correction. Accept makes it gold.")
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        corpus = pick_corpus(width=240)
+        if corpus is None:
+            return
+        settings = _settings()
+        st.space("stretch")
+        annotate_exchange.agreement_menu(corpus)
+        annotate_exchange.export_menu(corpus)
+    with st.container():  # one slot, so that the editor keeps its place
+        _rank(corpus, settings)
+    editor(corpus, settings)
+    with st.container(horizontal=True):
+        add = {"panel": "add"}
+        st.page_link(page("corpus"), label="Add a text or a treebank", icon=PAGES["corpus"], query_params=add)
+        query = {"corpus": str(corpus.id)}
+        st.page_link(page("train"), label="Train on this corpus", icon=PAGES["train"], query_params=query)
+
+
+def _settings() -> Settings:
+    def from_the_top() -> None:
+        st.query_params.pop("entry", None)
+
+    queue = st.selectbox(
+        "Queue", list(QUEUES), key="queue", bind="query-params", on_change=from_the_top, width=160
+    )
+    scope = st.segmented_control(
+        "Review",
+        list(SCOPES),
+        default="NPs",
+        required=True,
+        key="scope",
+        bind="query-params",
+        help="What Accept makes gold. With NPs, the model’s other phrases and parts of speech stay unknown.",
+    )
+    names = [*(model.name for model in available_models()), NO_MODEL]
+    model = st.selectbox("Model", names, key="model", bind="query-params", width=150)
+    reparse = st.toggle(
+        "Re-parse",
+        value=True,
+        key="reparse",
+        bind="query-params",
+        help="After each correction the model parses the rest around it. A gold tree is never re-parsed.",
+    )
+    return Settings(QUEUES[queue], SCOPES[scope], None if model == NO_MODEL else model, reparse)
+
+
+def _rank(corpus: Corpus, settings: Settings) -> None:
+    if settings.queue != "unsure":
+        return
+    if not settings.model:
+        notice("Choose a model to see the sentences that it is least sure of first.")
+        return
+    with progress_bar("Finding the sentences that the model is least sure of") as update:
+        for share in review.rank(get_parser(settings.model), corpus.id):
+            update(share)
