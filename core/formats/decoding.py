@@ -2,6 +2,8 @@
 
 import codecs
 import io
+import math
+import re
 from collections.abc import Iterable, Iterator
 from typing import IO
 
@@ -11,6 +13,8 @@ from nestnp.core import limits
 from nestnp.core.errors import InputError
 
 ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+# Windows-1252 reads nearly any bytes. This is how UTF-8, and how other alphabets, come out in it.
+GARBLED = re.compile("Ã[¡-ª\\xad¯-º¼-¿]|â€[™œ“”˜¦]|^ï»¿|[À-ÿ]{6}")
 BLOCK = 1 << 18
 
 
@@ -33,12 +37,13 @@ def read_whole(stream: IO[bytes], file: str) -> str:
 
 def read_blocks(stream: IO[bytes], file: str = "") -> Iterator[str]:
     """The stream's text, a piece at a time. The first piece that is not ASCII settles the encoding."""
-    decoder, line, block = None, 1, b" "
+    decoder, encoding, line, block = None, "", 1, b" "
     while block:
         block = stream.read(BLOCK)
         if decoder is None and not block.isascii():
             block += stream.read(BLOCK)
-            decoder = codecs.getincrementaldecoder(_encoding(block, file))()
+            encoding = _encoding(block, file)
+            decoder = codecs.getincrementaldecoder(encoding)()
         try:
             text = decoder.decode(block, final=not block) if decoder else block.decode("ascii")
         except UnicodeDecodeError as error:
@@ -46,6 +51,9 @@ def read_blocks(stream: IO[bytes], file: str = "") -> Iterator[str]:
             raise InputError("The encoding changes here. Save the file as UTF-8.", file, line) from None
         if "\0" in text:
             raise NotText("This is not plain text. Save it as UTF-8 text.", file)
+        if encoding == "cp1252" and (garbled := GARBLED.search(text)):
+            problem = "This is neither all UTF-8 nor all Windows-1252. Save the file as UTF-8."
+            raise InputError(problem, file, line + text.count("\n", 0, garbled.start()))
         line += text.count("\n")
         yield text
 
@@ -54,10 +62,14 @@ def _encoding(block: bytes, file: str) -> str:
     if len(block) > BLOCK:  # the block may end inside a character, but a line or word does not
         end = max(block.rfind(b"\n"), block.rfind(b" "), 0)
         block = block[: end + end % 2] or block
-    match = charset_normalizer.from_bytes(block, cp_isolation=ENCODINGS, preemptive_behaviour=False).best()
-    if match is None:
+    # The library's ranking takes UTF-8 with soft hyphens for Windows-1252, so ours is the order of ENCODINGS.
+    matches = charset_normalizer.from_bytes(
+        block, cp_isolation=ENCODINGS, threshold=math.inf, preemptive_behaviour=False
+    )
+    fitting = {name for match in matches for name in match.could_be_from_charset}
+    if not (encoding := next((name for name in ENCODINGS if name in fitting), None)):
         raise NotText("This is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8 text.", file)
-    return "utf_8_sig" if match.encoding in ("utf_8", "ascii") else match.encoding
+    return "utf_8_sig" if encoding == "utf_8" else encoding
 
 
 def split_lines(blocks: Iterable[str], file: str = "") -> Iterator[str]:

@@ -4,7 +4,7 @@ import io
 import os
 import re
 import sys
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, nullcontext
 from dataclasses import dataclass, replace
 from functools import partial
@@ -68,9 +68,10 @@ def upload_files(uploads: Iterable[tuple[str, bytes]]) -> list[File]:
         if len(data) > limits.MAX_UPLOAD_BYTES:
             limit = f"An upload may have {limits.MAX_UPLOAD_BYTES // limits.MIB} MiB."
             raise InputError(f"{limit} Compress this file, or give its path instead.", name)
+    if len(uploads) == 1:
+        return [File(name, partial(io.BytesIO, data), folder=PurePosixPath(name).parent.name)]
     return _group(
-        File(name, partial(io.BytesIO, data), len(uploads) > 1, PurePosixPath(name).parent.name)
-        for name, data in uploads
+        _inside(name, PurePosixPath(name).parts, partial(io.BytesIO, data), "") for name, data in uploads
     )
 
 
@@ -116,10 +117,13 @@ def _members(archive: File, members: Mapping[str, Opener | None]) -> list[File]:
     files = []
     for parts, name in sorted((PurePosixPath(name.replace("\\", "/")).parts, name) for name in members):
         full = "/".join([archive.name, *parts])
-        open = None if any(map(_is_hidden, parts)) else members[name]
-        copy = open and partial(archives.copied, open, full, None)
-        files.append(File(full, copy, True, parts[-2] if len(parts) > 1 else archive.folder))
+        copy = (open := members[name]) and partial(archives.copied, open, full, None)
+        files.append(_inside(full, parts, copy, archive.folder))
     return _group(files)
+
+
+def _inside(name: str, parts: Sequence[str], open: Opener | None, folder: str) -> File:
+    return File(name, None if any(map(_is_hidden, parts)) else open, True, parts[-2] if parts[1:] else folder)
 
 
 def open_all(files: Iterable[File], budget: Budget | None = None, depth: int = 0) -> Iterator[Opened]:

@@ -101,7 +101,7 @@ def _as_read(sentence: Sentence) -> str | None:
 
 def _rows(sentence: Sentence) -> str:
     for word in sentence.words:
-        if re.search(r"[\t\r\n]|^ | $|^-DOCSTART-", word):
+        if re.search(r"[\t\r\n]|^[ \ufeff]| $|^-DOCSTART-", word):
             raise NestnpError(f"IOB2 cannot hold the word {word!r} of sentence {sentence.id}. Use jsonl.")
     return "\n".join(
         map("\t".join, zip(sentence.words, written_tags(sentence), chunk_tags(sentence), strict=True))

@@ -35,8 +35,8 @@ def _whole(lines: Iterable[str], file: str) -> str:
     for line in lines:
         limits.check_document(size := size + len(line), file)
         # Indentation is most of such a file.
-        pieces.append("\n" if line.lstrip().startswith(("#", "//")) else line.lstrip(" \t"))
-    return "".join(pieces)
+        pieces.append("" if line.lstrip().startswith(("#", "//")) else line.strip(" \t\n"))
+    return "\n".join(pieces)
 
 
 class _Reader:

@@ -130,7 +130,7 @@ def _records(lines: Iterable[str], file: str) -> Iterator[tuple[int, str]]:
     rest = ((number, line) for number, line in rows if line.strip() and not is_comment(line))
     for number, first in rest:
         if first.lstrip().startswith("[") or first.rstrip().endswith(("{", ",")):
-            whole = chain(["\n" * (number - 1), first], (line for _, line in rows))
+            whole = chain([""] * (number - 1), [first], (line for _, line in rows))
             yield from ((item.line, item.text) for item in json_items(whole, file))
         else:
             yield from chain([(number, first)], rest)

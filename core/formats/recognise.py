@@ -43,7 +43,8 @@ def recognise(head: Sequence[str]) -> InputFormat | None:
     if re.match(r'(\[\s*)?\{\s*"', "".join(lines[:3])) and (found := _json(head)):
         return found
     for format, row in ROWS.items():
-        if 2 * sum(1 for line in lines if row.match(line)) > len(lines):
+        rows = list(filter(row.match, lines))
+        if 2 * len(rows) > len(lines) and (len(rows) > 1 or not rows[0].endswith((" B", " I"))):
             return format
     round, square = (sum(len(label.findall(line)) for line in lines) for label in (ROUND, SQUARE))
     trees = sum(1 for line in lines if PENN_START.match(line))

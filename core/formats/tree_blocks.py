@@ -31,7 +31,11 @@ def tree_blocks(lines: Iterable[str], brackets: str) -> Iterator[Block]:
     held: list[Block] = []  # either one tree with no indentation, or a bad tree and those after it
     depth = size = 0
     for block in _indented_blocks(lines, brackets):
-        if held and (_starts_tree(block, held) or size > limits.MAX_SENTENCE_CHARACTERS):
+        if held and (
+            _starts_tree(block, held)
+            or _is_running_text(held[0], brackets)
+            or size > limits.MAX_SENTENCE_CHARACTERS
+        ):
             yield from held
             held, depth, size = [], 0, 0
         held.append(block)
@@ -63,9 +67,14 @@ def _indented_blocks(lines: Iterable[str], brackets: str) -> Iterator[Block]:
             continue
         if block and text[0] != closer:
             if block.depth > 0:
-                ends = indent <= margin and (gap or text[0] == opener)
+                ends = indent <= margin and (gap or text[0] == opener or _is_running_text(block, brackets))
             else:
-                ends = indent <= margin or gap or comment or (not block.depth and _is_sibling(text, block))
+                ends = (
+                    indent <= margin
+                    or gap
+                    or comment
+                    or (not block.depth and _is_sibling(text, block, indent - margin))
+                )
             if ends:
                 yield block
                 block = None
@@ -88,9 +97,17 @@ def _goes_on(block: Block, text: str, brackets: str) -> bool:
     return block.depth > 0 and text.rstrip().endswith(brackets[1]) and text[0] != "#"
 
 
-def _is_sibling(text: str, block: Block) -> bool:
+def _is_running_text(block: Block, brackets: str) -> bool:
+    """Words with square brackets around their NPs. Only indentation carries such a sentence on."""
+    first = block.lines[0]
+    return brackets == "[]" and (first[0] != "[" or (block.label == "NP" and len(first.split()) > 1))
+
+
+def _is_sibling(text: str, block: Block, indent: int) -> bool:
     label = _first_label(text)
-    return label is None or label in ROOTS or label == block.label or (len(block.lines) == 1 and label == "S")
+    if label == "S" and (len(block.lines) == 1 or indent == 1):
+        return True
+    return label is None or label in ROOTS or label == block.label
 
 
 def _starts_tree(block: Block, held: list[Block]) -> bool:
