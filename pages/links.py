@@ -47,6 +47,8 @@ def open_in(subject: Entry | Sentence, *, here: str, key: str = "open") -> None:
     gold = sentence.known != "nothing" and not sentence.model
     names = ["parse", *(["corpus", *(["evaluate"] if gold else []), "annotate"] if is_owner() else [])]
     with st.container(horizontal=True, vertical_alignment="center", width="content"):
+        if names != [here]:
+            st.caption("Open in", width="content")
         for name in names:
             stored = isinstance(subject, Entry) or name == "parse"
             hint = f"Open this sentence on the {name.title()} page."

@@ -36,12 +36,11 @@ def show() -> None:
             notice(f"{len(text.problems) - MOST_PROBLEMS:,} more were left out.", "error")
         if not text.sentences and not text.problems:
             notice("Type or paste a sentence above, or choose one of the examples.")
-        progress = st.empty()
     if text.sentences:
         request.sentence = min(request.sentence, len(text.sentences) - 1)
         show_sentence(request, text, options)
     if len(text.sentences) > 1 and not text.finished:
-        with progress:
+        with st.container(key="parse_progress"), st.empty():
             _parse_more(text)
         st.rerun()
 

@@ -3,18 +3,18 @@
 import re
 from dataclasses import dataclass
 from typing import Literal, cast, get_args
-from urllib.parse import quote
+from urllib.parse import parse_qsl, quote
 
 import streamlit as st
 
 from nestnp.core.sentence import Tag
+from nestnp.pages import component
 
 Mode = Literal["text", "lines", "tokens", "tree"]
 Given = tuple[int, int, Tag]  # a what-if: the step from 0, the word after the pipe, and the pipe's new tag
 
 FIRST_TEXT = "Alice and Ben took the bus to York"
 LONGEST_LINK = 6000  # characters of encoded text; servers and proxies refuse much longer addresses
-NAMES = ("text", "input", "sentence", "whatif")
 
 
 @dataclass
@@ -67,24 +67,21 @@ def read_given(text: str) -> tuple[Given, ...]:
 
 def current_request() -> Request:
     """A link's request, or else the session's, which outlasts a visit to another page."""
-    state, query = st.session_state, _query()
-    returning = "parse_mode" not in state  # Streamlit forgets a page's widgets when it is left
-    followed = bool(query) if returning else query != state.get("parse_query")
-    if followed or "parse_request" not in state:
-        state.parse_request, state.parse_query = Request.from_query(query), query
+    state = st.session_state
+    arriving = "parse_mode" not in state  # Streamlit forgets a page's widgets when it is left
+    if "parse_request" not in state or (arriving and "text" in st.query_params):
+        state.parse_request = Request.from_query(st.query_params.to_dict())
+
+    def follow(event: component.Event) -> None:
+        query = dict(parse_qsl(str(event.get("query")), keep_blank_values=True))
+        state.parse_request = Request.from_query(query)
+
+    component.mount("history", {}, key="parse_history", on_event=follow)
     request: Request = state.parse_request
     return request
 
 
 def keep_in_address(request: Request) -> None:
     query = request.to_query()
-    if query != Request.from_query(_query()).to_query():
-        # The player owns `step`, and writes it again.
-        for name in {*NAMES, "step"} - query.keys():
-            st.query_params.pop(name, None)
-        st.query_params.update(query)
-    st.session_state.parse_query = _query()
-
-
-def _query() -> dict[str, str]:
-    return {name: st.query_params[name] for name in NAMES if name in st.query_params}
+    if query != Request.from_query(st.query_params.to_dict()).to_query():
+        st.query_params.from_dict(query)  # widgets keep their part of it, and the player writes `step` again

@@ -8,7 +8,7 @@ from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple
 
 from nestnp.core.errors import NestnpError
-from nestnp.core.formats import read_string
+from nestnp.core.formats import read_bytes
 from nestnp.core.sentence import Sentence
 from nestnp.core.text import split_text
 from nestnp.pages.parse_request import Mode
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 _LABEL = r"(?:ROOT|TOP|S|SBAR|SBARQ|SQ|SINV|FRAG|[NVPDTIC]P)(?:[-=][\w-]+)?"
 # "(S (NP ...", "[NP the bus]" or "took [NP the bus]"; not "(A note)" or "a nurse (NP or PA)".
-TREE = re.compile(rf"\A\s*+(?:\(\s*+)?[(\[]\s*+{_LABEL}[\s(\[]|\[NP\s")
+TREE = re.compile(rf"\A\s*+(?:\(\s*+)?[(\[]\s*+\.?{_LABEL}[\s(\[]|\[(?:NP|np)\s")
 
 
 class Limits(NamedTuple):
@@ -55,7 +55,8 @@ class ParsedText:
         self._lock = threading.Lock()
         self._rest: Iterator[Sentence] | None
         if mode == "tree" or is_tree(text, mode):
-            self._rest = iter(read_string(text, on_invalid=lambda error: self.problems.append(str(error))))
+            data = text.encode(errors="replace")
+            self._rest = read_bytes(data, file, on_invalid=lambda error: self.problems.append(str(error)))
         else:
             self._rest = split_text(text, parser.config.language, mode, file)
 

@@ -4,7 +4,7 @@ import { spanKey } from "./dom.js";
 import { TAGS } from "./draw.js";
 import { quote } from "./layout.js";
 
-export const UNSURE = 0.8;
+export const UNSURE = 0.795; // shown as less than 80%
 
 function pipesAt(track, at) {
   const step = track.steps[at];

@@ -73,7 +73,7 @@ export function layOut({ words, phrases = [], levels = 0 }, folded) {
   const { cells, cellOf, width } = placeWords(words, folds);
   const nodes = placeNodes(phrases, cells, cellOf);
   const top = nodes.reduce((most, node) => Math.max(most, node.level), Math.max(levels, 1));
-  const rise = clamp(230 / top, 27, 42);
+  const rise = clamp(230 / top, 24, 42);
   for (const node of nodes) node.y = -10 - node.level * rise;
   const pipeX = (word) => cellOf[word].left - GAP / 2;
   return { cells, cellOf, nodes, width, top: -34 - top * rise, pipeX };

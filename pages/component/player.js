@@ -26,7 +26,9 @@ export default function player(root, send) {
   const turn = (by) => data.sentence && data.sentence[0] + by >= 0 && data.sentence[0] + by < data.sentence[1] && send({ open: data.sentence[0] + by });
   const turns = html("div", { class: "tools turns" }, button("Previous sentence", () => turn(-1), { keys: "↑" }), button("Next sentence", () => turn(1), { keys: "↓" }));
   tools.prepend(turns);
-  if (document.fullscreenEnabled) tools.append(button("Present", present, { icon: "present", text: true, keys: "F" }));
+  const enlarge = button("Present", present, { icon: "present", text: true, keys: "F" });
+  if (document.fullscreenEnabled) tools.append(enlarge);
+  transport.toggle.addEventListener("click", bringIntoSight);
   const note = html("div", { class: "note", role: "status" });
   const trees = html("div", { class: "trees" });
   const footer = html("div");
@@ -102,10 +104,17 @@ export default function player(root, send) {
     else card.requestFullscreen().then(() => card.focus());
   }
 
+  // Under a tall tree the words may be below the window's edge.
+  function bringIntoSight() {
+    if (trees.getBoundingClientRect().bottom > innerHeight) card.scrollIntoView({ block: "nearest", behavior: "smooth" });
+  }
+
   function fitToScreen() {
+    enlarge.ariaLabel = enlarge.lastChild.textContent = presenting() ? "Exit" : "Present";
     card.style.setProperty("--tracks", panels.length);
     for (const view of views()) {
       view.largest = presenting() ? 3 : 1.15;
+      view.scrolling = presenting() ? 1.1 : 0.82;
       view.setZoom(null);
     }
   }
@@ -119,6 +128,7 @@ export default function player(root, send) {
     event.preventDefault();
     event.stopPropagation();
     action();
+    bringIntoSight();
   }
 
   // The page's main player also takes keys while nothing else has the focus.

@@ -19,6 +19,7 @@ export class TreeView {
     this.folded = new Set();
     this.zoom = null; // a scale, "fit", or null for the best readable one
     this.largest = 1.15;
+    this.scrolling = 0.82; // the scale of a sentence that is too wide to fit
     this.onDraw = null;
     this.svg = svg("svg", { role: "group", "aria-label": "Words, pipes and tree" });
     this.element = html("div", { class: "tree" }, this.svg);
@@ -60,8 +61,9 @@ export class TreeView {
   resize() {
     if (!this.layout || !this.element.clientWidth) return;
     const room = parseFloat(getComputedStyle(this.element).maxHeight) || Infinity;
-    const fit = Math.min((this.element.offsetWidth - 1) / this.layout.width, (room - 1) / this.height, this.largest);
-    this.scale = this.zoom === "fit" ? fit : (this.zoom ?? Math.max(fit, READABLE));
+    const across = (this.element.offsetWidth - 1) / this.layout.width;
+    const fit = Math.min(across, (room - 1) / this.height, this.largest);
+    this.scale = this.zoom === "fit" ? fit : (this.zoom ?? (across < READABLE ? this.scrolling : Math.max(fit, READABLE)));
     const size = `width: ${this.layout.width * this.scale}px; height: ${this.height * this.scale}px`;
     if (size === this.size) return;
     this.svg.style.cssText = this.size = size;
