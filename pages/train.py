@@ -1,0 +1,30 @@
+"""The Train page: a new job on the left; jobs and models on the right."""
+
+from pathlib import Path
+
+import streamlit as st
+
+from nestnp.pages import train_form, train_jobs, train_models
+from nestnp.pages.widgets import friendly_errors, heading
+
+STYLE = Path(__file__).parent / "assets" / "train.css"
+VIEWS = {"Jobs": train_jobs.show, "Models": train_models.show}
+
+
+def show() -> None:
+    st.html(STYLE)
+    heading("Train", "Fine-tune a model on your gold sentences. Jobs go on when you close the tab.")
+    left, right = st.columns([5, 9], gap="medium")
+    with right, friendly_errors():
+        view = st.segmented_control(
+            "View",
+            list(VIEWS),
+            default="Jobs",
+            required=True,
+            key="view",
+            bind="query-params",
+            label_visibility="collapsed",
+        )
+        VIEWS[view]()
+    with left.container(border=True), friendly_errors():  # last, as the first estimate has to import torch
+        train_form.show()

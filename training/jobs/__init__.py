@@ -1,0 +1,1 @@
+"""Training in the background: each job is a folder in the workspace and a process of its own."""
