@@ -1,6 +1,6 @@
 """How two analyses of a sentence differ, and the step at which one left the other."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 from typing import Literal, NamedTuple
@@ -63,19 +63,22 @@ def diff(gold: Sentence, predicted: Sentence, *, one_word: bool = False) -> Diff
     )
 
 
-def judge_step(gold: Sentence, segments: Sequence[Span], pipes: Sequence[Tag]) -> tuple[Fault, ...]:
+def judge_step(
+    gold: Sentence, segments: Sequence[Span], pipes: Sequence[Tag], about: Collection[Span] = ()
+) -> tuple[Fault, ...]:
     """Why these tags are wrong; nothing if they are right.
 
     A step is wrong if it adds a wrong NP, or loses a gold NP that could still be built before it. Any
     other merge is right, whether or not the gold tree has that phrase.
     """
-    waiting = _still_to_build(gold, segments)
+    waiting = [np for np in _still_to_build(gold, segments) if not about or np in about]
     if waiting and all(tag == "D" for tag in pipes):
         start, end = span = min(waiting, key=_length)
         inside = tuple(pipe for pipe, right in enumerate(segments[1:]) if start < right[0] < end)
         reason = f"Every pipe is kept, so merging stops before the NP “{gold.text_of(span)}” is built."
         return (Fault("stopped", inside, None, span, reason),)
-    return tuple(fault for run in runs(pipes) for fault in _judge_run(gold, waiting, segments, pipes, run))
+    faults = (fault for run in runs(pipes) for fault in _judge_run(gold, waiting, segments, pipes, run))
+    return tuple(fault for fault in faults if not about or (fault.lost or fault.built) in about)
 
 
 def right_tags(gold: Sentence, segments: Sequence[Span]) -> list[Tag]:
@@ -97,12 +100,15 @@ def steps_of(sentence: Sentence) -> tuple[Step, ...]:
     return (*steps, Step(segments, ("D",) * (len(segments) - 1)))
 
 
-def first_wrong_step(gold: Sentence, predicted: Sentence) -> WrongStep | None:
-    """The earliest step that adds a wrong NP or loses a gold one. None if the multiword NPs are right."""
+def first_wrong_step(gold: Sentence, predicted: Sentence, about: Collection[Span] = ()) -> WrongStep | None:
+    """The earliest step that adds a wrong NP or loses a gold one. None if the multiword NPs are right.
+
+    With `about`, only those gold and predicted NPs count.
+    """
     for number, step in enumerate(steps_of(predicted)):
         # A corpus may count a label, such as WHNP, that the model builds with `R`.
         pipes = pipe_tags(predicted.merges, step.segments, [span for span, _ in step.merges()])
-        if faults := judge_step(gold, step.segments, pipes):
+        if faults := judge_step(gold, step.segments, pipes, about):
             return WrongStep(number, faults)
     return None
 

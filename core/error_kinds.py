@@ -89,6 +89,10 @@ class Error(NamedTuple):
     missing: tuple[Span, ...]
     extra: tuple[Span, ...]  # crossing ones included
 
+    @property
+    def spans(self) -> tuple[Span, ...]:
+        return self.missing + self.extra
+
 
 class Cost(NamedTuple):
     kind: Kind
@@ -131,9 +135,10 @@ def rank_kinds(errors: Iterable[Error], counts: Counts) -> list[Cost]:
 def _cause(span: Span, own: Sentence, other: Sentence) -> _Cause:
     """Why `span` is an NP in `own` and not in `other`."""
     start, end = span
-    for twin in other.np_spans - own.np_spans:
-        if _trim(own, twin) == _trim(own, span):
-            return _Cause(Kind.PUNCTUATION, _trim(own, span)[0])
+    first, after = core = _trim(own, span)
+    twins = (twin for twin in other.np_spans - own.np_spans if _trim(own, twin) == core)
+    if any(twins) or (after - first == 1 and core in own.np_spans | other.np_spans):
+        return _Cause(Kind.PUNCTUATION, first)
     if same := [phrase.label for phrase in other.phrases if phrase.span == span]:
         return _Cause(Kind.INNER if same[-1] in ("NML", "NX", "NAC") else Kind.CATEGORY, start)
     causes = []
@@ -166,7 +171,7 @@ def _inside_np(span: Span, own: Sentence, other: Sentence, parent: Node) -> _Cau
         causes.append(_left_edge((parent.phrase.start, start), other, own))
     if named := [cause for cause in causes if cause.kind != Kind.BOUNDARY]:
         return named[0]
-    layered = any(
+    layered = parent.phrase.span in own.np_spans or any(
         contains(np, parent.phrase.span) and _children_include(own, np, span) for np in own.np_spans
     )
     return _Cause(Kind.INNER if layered else Kind.BOUNDARY, causes[0].pivot)

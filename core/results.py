@@ -40,7 +40,7 @@ class Result(NamedTuple):
     @property
     def wrong(self) -> frozenset[Span]:
         """The missing and the extra multiword NPs."""
-        return frozenset(span for case in self.cases for span in case.error.missing + case.error.extra)
+        return frozenset(span for case in self.cases for span in case.error.spans)
 
 
 class Group(NamedTuple):
@@ -86,7 +86,8 @@ def by_genre(results: Iterable[Result]) -> dict[str, Group]:
 
 
 def by_depth(results: Iterable[Result]) -> dict[str, Group]:
-    groups = _group(results, lambda result: min(result.depth, DEEPEST))
+    """A sentence with no NP has no depth, and is left out."""
+    groups = _group((result for result in results if result.depth), lambda result: min(result.depth, DEEPEST))
     return {f"{depth}+" if depth == DEEPEST else str(depth): group for depth, group in groups.items()}
 
 
@@ -110,6 +111,6 @@ def _group(results: Iterable[Result], key: Callable[[Result], Key]) -> dict[Key,
 
 
 def _case(gold: Sentence, predicted: Sentence, error: Error) -> Case:
-    starts, ends = zip(*error.missing, *error.extra, strict=True)
+    starts, ends = zip(*error.spans, strict=True)
     window = max(min(starts) - 1, 0), min(max(ends) + 2, len(gold.words))
     return Case(error, bracket(gold, window), bracket(predicted, window), disagreement(predicted, error))

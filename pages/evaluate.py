@@ -15,6 +15,7 @@ from nestnp.pages.evaluate_sentence import show_sentence
 from nestnp.pages.evaluate_systems import System, get_system, list_systems, upload_predictions
 from nestnp.pages.evaluate_widgets import score_cards
 from nestnp.pages.links import page
+from nestnp.pages.tables import leave_sentence
 from nestnp.pages.widgets import heading, notice
 
 VIEWS = {
@@ -56,7 +57,8 @@ def show() -> None:
         evaluate_chunks.show(scored)
         return
     score_cards(METRICS, scored.once(_overall), names, "Needs phrase categories on both sides")
-    for tab, view in zip(st.tabs(list(VIEWS), key="view", bind="query-params"), VIEWS.values(), strict=True):
+    tabs = st.tabs(list(VIEWS), key="view", bind="query-params", on_change=leave_sentence)
+    for tab, view in zip(tabs, VIEWS.values(), strict=True):
         if tab.open:
             with tab:
                 view(scored)

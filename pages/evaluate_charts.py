@@ -1,6 +1,7 @@
 """The Evaluate page's charts: scores by depth, length and genre, and the reliability curve."""
 
 from collections.abc import Callable, Iterable
+from html import escape
 
 import altair as alt
 import pandas as pd
@@ -14,6 +15,8 @@ from nestnp.pages.widgets import caption, notice
 
 LEVELS = ("multiword", *PER_SENTENCE)
 GREY = "#8a9699"  # reads on both themes
+COLOURS = ["#14948a", "#d98a1f"]
+STYLES = {"Precision": "solid", "Recall": "dashed"}
 Grouping = Callable[[Iterable[Result]], dict[str, results.Group]]
 
 
@@ -23,9 +26,11 @@ def show(scored: Scored[Result]) -> None:
     everything = pd.concat(frames.values())
     for (axis, frame), title in zip(frames.items(), ["By depth", "By length"], strict=True):
         with st.container(border=True):
-            st.subheader(title, anchor=False)
+            with st.container(horizontal=True, vertical_alignment="center"):
+                st.subheader(title, anchor=False, width="content")
+                _key([system.name for system in scored.systems])
             for column, level in zip(st.columns(len(LEVELS)), LEVELS, strict=True):
-                lowest = everything[everything["Metric"] == level][["Precision", "Recall"]].min(axis=None)
+                lowest = everything[everything["Metric"] == level][list(STYLES)].min(axis=None)
                 column.altair_chart(_trend(frame[frame["Metric"] == level], level, axis, lowest))
     left, right = st.columns(2)
     with left.container(border=True, height="stretch"):
@@ -52,21 +57,32 @@ def _frame(scored: Scored[Result], grouping: Grouping) -> pd.DataFrame:
 
 def _by_model(frame: pd.DataFrame) -> alt.Color:
     legend = alt.Legend(orient="bottom", title=None) if frame["Model"].nunique() > 1 else None
-    return alt.Color("Model:N", sort=None, legend=legend)
+    return alt.Color("Model:N", sort=None, legend=legend).scale(range=COLOURS)
+
+
+def _key(names: list[str]) -> None:
+    """One legend for a row of charts. Colour tells the models apart, if there are two."""
+    lines = [
+        (style, GREY if names[1:] else COLOURS[n], text) for n, (text, style) in enumerate(STYLES.items())
+    ]
+    lines += [("solid", colour, name) for name, colour in zip(names, COLOURS, strict=False) if names[1:]]
+    items = (
+        f'<i style="border-top: 2px {style} {colour}"></i>{escape(text)}' for style, colour, text in lines
+    )
+    st.html(f'<div class="nestnp-caption nestnp-key">{"".join(items)}</div>')
 
 
 def _trend(frame: pd.DataFrame, level: str, axis: str, lowest: float) -> alt.Chart:
-    """Precision is solid and recall dashed. Colour tells the models apart, if there are two."""
-    long = frame.melt(["Model", "Group", "Sentences"], ["Precision", "Recall"], "Measure", "Score")
-    legend = alt.Legend(orient="bottom", title=None, symbolType="stroke")
+    long = frame.melt(["Model", "Group", "Sentences"], list(STYLES), "Measure", "Score")
+    coloured = "Model:N" if frame["Model"].nunique() > 1 else "Measure:N"
     chart: alt.Chart = (
-        alt.Chart(long, title=level, height=250)
-        .mark_line(point=alt.OverlayMarkDef(size=30), strokeWidth=2)
+        alt.Chart(long, title=alt.Title(level, fontSize=14), height=250)
+        .mark_line(point=alt.OverlayMarkDef(size=36), strokeWidth=2)
         .encode(
-            x=alt.X("Group:O", sort=None, title=axis).axis(labelAngle=0, labelOverlap=True),
+            x=alt.X("Group:O", sort=None, title=axis).axis(labelAngle=0, labelOverlap=True, titlePadding=6),
             y=alt.Y("Score:Q", title=None).scale(domain=[min(lowest // 10 * 10, 90), 100]).axis(tickCount=4),
-            color=_by_model(frame) if frame["Model"].nunique() > 1 else alt.Color("Measure:N", legend=legend),
-            strokeDash=alt.StrokeDash("Measure:N", legend=legend),
+            color=alt.Color(coloured, sort=None, legend=None).scale(range=COLOURS),
+            strokeDash=alt.StrokeDash("Measure:N", legend=None),
             tooltip=["Model", "Measure", alt.Tooltip("Score", format=".1f"), "Sentences"],
         )
     )
@@ -81,7 +97,7 @@ def _genres(frame: pd.DataFrame) -> None:
         "Metric", frame["Metric"].unique(), default="multiword", required=True, label_visibility="collapsed"
     )
     shown = frame[frame["Metric"] == metric]
-    chart = alt.Chart(shown, height=alt.Step(22)).mark_point(filled=True, size=90, opacity=1)
+    chart = alt.Chart(shown, height=alt.Step(24)).mark_point(filled=True, size=90, opacity=1)
     st.altair_chart(
         chart.encode(
             x=alt.X("F1:Q", title=f"{metric} F1").scale(zero=False),

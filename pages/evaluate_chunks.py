@@ -15,8 +15,9 @@ from nestnp.core.significance import Significance, bootstrap
 from nestnp.core.workspace.entries import get_entry
 from nestnp.pages.evaluate_scoring import Scored
 from nestnp.pages.evaluate_sentence import sentence_heading
-from nestnp.pages.evaluate_widgets import number, pick_row, score_cards, text, verdict
+from nestnp.pages.evaluate_widgets import score_cards, verdict
 from nestnp.pages.links import open_in
+from nestnp.pages.tables import number, pick_row, text
 from nestnp.pages.widgets import caption, notice
 
 ALL = "All"

@@ -8,7 +8,8 @@ from nestnp.core.significance import Significance, compare
 from nestnp.pages.evaluate_lists import fine_tune_link, ranked_kinds
 from nestnp.pages.evaluate_scoring import Scored
 from nestnp.pages.evaluate_sentence import show_sentence
-from nestnp.pages.evaluate_widgets import ROW_HEIGHT, height, number, pick_row, switch, text, verdict
+from nestnp.pages.evaluate_widgets import verdict
+from nestnp.pages.tables import ROW_HEIGHT, height, number, pick_row, switch, text
 from nestnp.pages.widgets import caption, notice
 
 

@@ -8,7 +8,7 @@ from nestnp.core.workspace.entries import get_entries
 from nestnp.pages.evaluate_lists import all_cases, pick_case
 from nestnp.pages.evaluate_scoring import Scored
 from nestnp.pages.evaluate_sentence import show_sentence
-from nestnp.pages.evaluate_widgets import number, pick_row, switch, text
+from nestnp.pages.tables import number, pick_row, switch, text
 from nestnp.pages.widgets import caption, notice
 
 
@@ -29,7 +29,8 @@ def _confident(scored: Scored[Result]) -> None:
         return
     caption(f"NPs that the model gives {SURE:.0%} or more and the gold lacks. Correct the gold in Annotate.")
     cases.sort(key=lambda pair: -(pair[1].confidence or 0))
-    show_sentence(scored.systems, pick_case(scored, cases, "evaluate_confident", 5), of=0)
+    entry, error = pick_case(scored, cases, "evaluate_confident", 5)
+    show_sentence(scored.systems, entry, of=0, error=error)
 
 
 def _variations(scored: Scored[Result]) -> None:

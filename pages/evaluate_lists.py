@@ -4,15 +4,15 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from nestnp.core.error_kinds import DESCRIPTIONS, Cost
+from nestnp.core.error_kinds import DESCRIPTIONS, Cost, Error
 from nestnp.core.formats import csv_bytes
 from nestnp.core.metrics import PER_SENTENCE
 from nestnp.core.results import Case, Result, costs
 from nestnp.pages.corpus_widgets import linked_entry
 from nestnp.pages.evaluate_scoring import Scored
 from nestnp.pages.evaluate_sentence import show_sentence
-from nestnp.pages.evaluate_widgets import number, pick_row, switch, text
 from nestnp.pages.links import page
+from nestnp.pages.tables import number, pick_row, switch, text
 from nestnp.pages.widgets import caption, notice
 
 SHOWN = {"All": (True, False), "With errors": (True,), "Right": (False,)}
@@ -39,7 +39,6 @@ def sentences(scored: Scored[Result]) -> None:
         "Kinds": [", ".join(dict.fromkeys(case.error.kind for case in result.cases)) for result in listed],
     }
     with bar:
-        caption(f"{len(rows):,} of {len(results):,} sentences, the worst first. Click one to open it.")
         st.download_button(
             "CSV",
             lambda: csv_bytes(zip(*columns.values(), strict=True), list(columns)),
@@ -48,8 +47,10 @@ def sentences(scored: Scored[Result]) -> None:
             icon=":material/download:",
             on_click="ignore",
         )
-    config = {"No.": number(width=50), "Sentence": text(440), "Kinds": text(180)}
-    config |= {name: number("%.0f", help="This sentence’s F1.") for name in ("multiword", *PER_SENTENCE)}
+        caption(f"{len(rows):,} of {len(results):,} sentences, the worst first. Click one to open it.")
+    config = {"No.": number(width=50), "Sentence": text(430), "Kinds": text(240)}
+    config |= {"Wrong NPs": number(width=80), "Words": number(width=55), "Depth": number(width=55)}
+    config |= {name: number("%.0f", 72, help="This sentence’s F1.") for name in ("multiword", *PER_SENTENCE)}
     ids = [scored.ids[row] for row in rows]
     entry = ids[pick_row(columns, ids, "entry", key="evaluate_sentences", config=config)]
     if (linked := linked_entry(scored.corpus)) and linked.id not in scored.ids:
@@ -66,9 +67,9 @@ def errors(scored: Scored[Result]) -> None:
     if not ranked:
         notice("Every multiword NP is right. Pick a harder corpus to see errors.", "success")
         return
+    bar = st.container(horizontal=True, vertical_alignment="center")
     left, right = st.columns([1, 2])
     with left:
-        caption("Points of multiword F1 that each kind costs. Click one.")
         columns = {
             "Kind": [cost.kind.value for cost in ranked],
             "Cost": [cost.f1 for cost in ranked],
@@ -78,13 +79,14 @@ def errors(scored: Scored[Result]) -> None:
             "Cost": st.column_config.ProgressColumn(format="%.2f", max_value=ranked[0].f1 or 1, width=130)
         }
         row = pick_row(columns, columns["Kind"], "kind", key="evaluate_kinds", config=config, most_rows=7)
-        fine_tune_link(scored)
     kind = ranked[row].kind
     cases = [(index, case) for index, case in all_cases(scored) if case.error.kind == kind]
+    with bar:
+        caption(f"{kind} costs {ranked[row].f1:.2f} points of multiword F1. {DESCRIPTIONS[kind]}")
+        fine_tune_link(scored)
     with right:
-        caption(f"{kind}: {DESCRIPTIONS[kind]}")
-        entry = pick_case(scored, sorted(cases, key=lambda pair: len(pair[1].gold)), "evaluate_cases", 7)
-    show_sentence(scored.systems, entry, of=0)
+        entry, error = pick_case(scored, cases, "evaluate_cases", 7)
+    show_sentence(scored.systems, entry, of=0, error=error)
 
 
 def fine_tune_link(scored: Scored[Result]) -> None:
@@ -139,8 +141,10 @@ def all_cases(scored: Scored[Result]) -> list[tuple[int, Case]]:
     return [(index, case) for index, result in enumerate(scored.results[0]) for case in result.cases]
 
 
-def pick_case(scored: Scored[Result], cases: Sequence[tuple[int, Case]], key: str, most_rows: int) -> int:
-    """The id of the chosen case's entry."""
+def pick_case(
+    scored: Scored[Result], cases: Sequence[tuple[int, Case]], key: str, most_rows: int
+) -> tuple[int, Error]:
+    """The chosen error, and the id of its entry."""
     columns = {
         "No.": [scored.numbers[index] for index, _ in cases],
         "Gold": [case.gold for _, case in cases],
@@ -150,4 +154,5 @@ def pick_case(scored: Scored[Result], cases: Sequence[tuple[int, Case]], key: st
     config = {"No.": number(width=50), "Gold": text(310), "Predicted": text(310)}
     config["Sure"] = number("%.0f%%", 55, "The model’s confidence in its least sure wrong NP here.")
     ids = [scored.ids[index] for index, _ in cases]
-    return ids[pick_row(columns, ids, "entry", key=key, config=config, most_rows=most_rows)]
+    row = pick_row(columns, ids, "entry", key=key, config=config, most_rows=most_rows)
+    return ids[row], cases[row][1].error

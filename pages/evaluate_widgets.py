@@ -1,18 +1,13 @@
-"""The Evaluate page's own widgets: score cards, and tables whose chosen row is kept in the address."""
+"""The Evaluate page's own widgets: score cards, and the verdict of a comparison."""
 
 from collections.abc import Mapping, Sequence
 from html import escape
-from typing import Any
 
-import pandas as pd
 import streamlit as st
 
 from nestnp.core.metrics import Score
 from nestnp.core.significance import MIN_SENTENCES, Significance
 from nestnp.pages.widgets import notice
-
-ROW_HEIGHT = 30
-HEADER_HEIGHT = 36
 
 
 def score_cards(
@@ -53,66 +48,3 @@ def verdict(names: Sequence[str], metric: str, test: Significance, fair: bool) -
         notice(f"{gap} The difference is significant ({p}).", "success" if test.gain > 0 else "warning")
     else:
         notice(f"{gap} The difference could be chance ({p}). More gold sentences would settle it.")
-
-
-def pick_row(
-    columns: Mapping[str, Sequence[Any]],
-    values: Sequence[Any],
-    parameter: str,
-    *,
-    key: str,
-    config: Mapping[str, Any] | None = None,
-    most_rows: int = 5,
-) -> int:
-    """Show the table, and give the chosen row: the one whose value is in `?PARAMETER=`, or else the first."""
-    names = list(map(str, values))
-
-    def choose() -> None:
-        selection = st.session_state[key]["selection"]
-        if rows := [row for row, _ in selection["cells"]] or selection["rows"]:
-            st.query_params[parameter] = names[rows[0]]
-            st.query_params.pop("step", None)
-            st.session_state[f"{key}_row"] = rows[0]
-
-    wanted = st.query_params.get(parameter)
-    row: int = st.session_state.get(f"{key}_row", 0)  # several rows may have the same value
-    if row >= len(names) or names[row] != wanted:
-        row = names.index(wanted) if wanted in names else 0
-    st.session_state[key] = {"selection": {"rows": [row], "cells": []}}
-    st.dataframe(
-        pd.DataFrame(columns),
-        key=key,
-        on_select=choose,
-        selection_mode=["single-row", "single-cell"],
-        hide_index=True,
-        column_config=config,
-        row_height=ROW_HEIGHT,
-        height=height(min(len(names), most_rows)),
-        placeholder="",
-    )
-    return row
-
-
-def switch(label: str, options: Sequence[str], key: str, default: str | None = None) -> str:
-    """A row of buttons whose choice is kept in the address."""
-    return st.segmented_control(
-        label,
-        options,
-        default=default or options[0],
-        required=True,
-        label_visibility="collapsed",
-        key=key,
-        bind="query-params",
-    )
-
-
-def height(rows: int) -> int:
-    return ROW_HEIGHT * rows + HEADER_HEIGHT
-
-
-def text(width: int | None = None) -> Any:
-    return st.column_config.TextColumn(width=width)
-
-
-def number(format: str = "%d", width: int | None = None, help: str | None = None) -> Any:
-    return st.column_config.NumberColumn(format=format, width=width, help=help)

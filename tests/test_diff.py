@@ -133,3 +133,11 @@ def test_repairing_wrong_steps_ends_in_the_gold_nps(sides):
             break
         constraints = repair(wrong.faults, constraints)
     assert predicted.multiword_nps == gold.multiword_nps
+
+
+@given(same_words())
+def test_each_wrong_np_has_a_step_of_its_own_no_earlier_than_the_first(pair):
+    for span in diff(*pair).marks:
+        own = first_wrong_step(*pair, [span])
+        assert own.step >= first_wrong_step(*pair).step
+        assert {fault.lost or fault.built for fault in own.faults} == {span}

@@ -58,6 +58,8 @@ EXAMPLES = [
     ),
     (Kind.INNER, "[NP the [NML ice cream] van]", "[NP the [NP ice cream] van]"),
     (Kind.INNER, "[NP the ice cream van]", "[NP the [NP ice cream] van]"),
+    (Kind.INNER, "[NP the big ice cream van]", "[NP the [NML big [NP ice cream]] van]"),
+    (Kind.PUNCTUATION, "[VP likes [NP tea] !]", "[VP likes [NP tea !]]"),
     (Kind.CATEGORY, "[VP is [ADJP two years]]", "[VP is [NP two years]]"),
     (Kind.PUNCTUATION, "[FRAG [NP no way] !]", "[FRAG [NP no way !]]"),
     (Kind.BOUNDARY, "[VP gave [NP the dog] [NP biscuits]]", "[VP gave [NP the dog biscuits]]"),
