@@ -10,13 +10,13 @@ from nestnp.core.formats.notices import count
 from nestnp.core.search.forest import Ints
 from nestnp.core.sentence import Span
 from nestnp.core.workspace.corpora import Corpus
-from nestnp.core.workspace.entries import Conflict, Entry, get_entries, get_entry
+from nestnp.core.workspace.entries import Entry, NotFound, get_entries, get_entry
 from nestnp.pages.corpus_widgets import linked_entry, number_in_address
-from nestnp.pages.evaluate_widgets import number, pick_row, text
 from nestnp.pages.exports import figure_menu
 from nestnp.pages.learn_link import make_exercises_button
 from nestnp.pages.links import open_in
 from nestnp.pages.player import player
+from nestnp.pages.tables import number, pick_row, text
 from nestnp.pages.widgets import caption
 
 PAGE = 6
@@ -49,20 +49,21 @@ def pick_paged(
     """The place of the value in `?PARAMETER=`, or else 0. Only that value's page of the table is read."""
     places = np.flatnonzero(values == number_in_address(parameter))
     page = int(places[0]) // size if len(places) else 0
-    shown, key = values[page * size : (page + 1) * size], f"corpus_{parameter}_page"
+    shown, key = values[page * size : (page + 1) * size], f"corpus_{parameter}_page_{page}"
     table = columns(shown)
     if any(len(column) != len(shown) for column in table.values()):
-        raise Conflict
-    row = pick_row(table, shown.tolist(), parameter, key=f"corpus_{parameter}", config=config, most_rows=size)
+        raise NotFound("This corpus has just been changed elsewhere. Reload the page.")
+    name = f"corpus_{parameter}_{hash(shown.tobytes())}"  # other rows are another table, with its own choice
+    row = pick_row(table, shown.tolist(), parameter, key=name, config=config, most_rows=size)
 
     def turn() -> None:
         st.query_params[parameter] = str(values[min((st.session_state[key] - 1) * size, len(values) - 1)])
+        st.query_params.pop("step", None)
 
     with st.container(horizontal=True, vertical_alignment="center", key=f"corpus_pager_{parameter}"):
         caption(summary)
         if len(values) > size:
-            st.session_state[key] = page + 1
-            st.pagination(-(-len(values) // size), key=key, on_change=turn)
+            st.pagination(-(-len(values) // size), default=page + 1, key=key, on_change=turn)
     return page * size + row
 
 
@@ -74,7 +75,8 @@ def show_entry(entry: Entry, selected: Span | None = None) -> None:
         open_in(entry, here="corpus")
         if not selected and entry.gold:
             make_exercises_button([sentence], key="corpus_sentence")
-        figure_menu(sentence, key="corpus")
+        with st.container(width="content"):
+            figure_menu(sentence, key="corpus")
     note = PARTIAL.get(sentence.known, "")
     player(sentence, key="corpus_player", note=note, selected=selected, address=True)
     if source := sentence.source:

@@ -6,15 +6,14 @@ import altair as alt
 import pandas as pd
 import streamlit as st
 
-from nestnp.core.formats import csv_bytes
 from nestnp.core.search.forest import Ints
 from nestnp.core.workspace.corpora import Corpus
 from nestnp.core.workspace.index import noun_phrases
 from nestnp.core.workspace.queries import as_hits
 from nestnp.pages.corpus_filters import INDEXING
-from nestnp.pages.corpus_matches import forget_choice, show_hits
+from nestnp.pages.corpus_matches import csv_button, forget_choice, show_hits
 from nestnp.pages.corpus_widgets import progress_bar, remembered
-from nestnp.pages.widgets import notice
+from nestnp.pages.widgets import caption, notice
 
 TITLES = {"depth": "Depth", "length": "Length in words", "shape": "Commonest shapes of multiword NPs"}
 LAST_BAR = {"depth": 10, "length": 15}  # it takes in all that are larger
@@ -36,20 +35,12 @@ def show(corpus: Corpus, ids: Ints) -> None:
             widget = f"corpus_chart_{name}_{measure}_{value}"  # new after a click, which clears the selection
             chart = _chart(name, counts, value if name == measure else None)
             st.altair_chart(chart, key=widget, on_select=partial(_choose, widget, name))
-    title = f"NPs of {measure} {value}"
-    with st.container(horizontal=True, vertical_alignment="center"):
-        notice(f"{title} are listed below. Click another bar to list its NPs.")
-        st.download_button(
-            "All counts",
-            lambda: csv_bytes(_all_counts(nps), ("measure", "value", "count")),
-            "np-counts.csv",
-            "text/csv",
-            icon=":material/download:",
-            on_click="ignore",
-        )
+    with st.container(horizontal=True, vertical_alignment="center", key="corpus_pager_charts"):
+        caption("Click a bar to list its NPs. An NP inside no other has depth 1; a shape is its children.")
+        csv_button("np-counts", ("measure", "value", "count"), lambda: _all_counts(nps), "All counts")
     chosen = (key, measure, value)
     hits = remembered("bar", chosen, lambda: as_hits(corpus, nps[_bar_of(nps, measure) == value]))
-    show_hits(corpus, hits, chosen, title, "NP")
+    show_hits(corpus, hits, chosen, f"NPs of {measure} {value}", "NP", f"of {measure} {value}")
 
 
 def _measure(corpus: Corpus, ids: Ints) -> tuple[pd.DataFrame, dict[str, pd.Series]]:
@@ -76,24 +67,28 @@ def _all_counts(nps: pd.DataFrame) -> list[tuple[str, object, int]]:
 
 
 def _chart(measure: str, counts: pd.Series, chosen: str | None) -> alt.LayerChart:
-    """Behind each bar lies one of full height, so that the smallest is as easy to click as the largest."""
+    """An unseen bar of full height lies over each, so that the smallest is easy to click too."""
     frame = pd.DataFrame({"value": list(counts.index), "NPs": list(counts), "most": counts.max()})
     frame["chosen"] = frame["value"] == chosen
     frame["Share"] = frame["NPs"] / frame["NPs"].sum()
     across, along = (alt.Y, alt.X) if measure == "shape" else (alt.X, alt.Y)
-    names = across("value:N", sort=None, title=None).axis(labelAngle=0, labelLimit=150, labelOverlap=False)
+    names = across("value:N", sort=None, title=None).axis(
+        labelAngle=0, labelLimit=150, labelOverlap=False, labelFlush=False
+    )
     tooltip = [alt.Tooltip("value", title=measure.title()), alt.Tooltip("NPs", format=",")]
     if measure != "shape":
         tooltip.append(alt.Tooltip("Share", format=".1%"))
-    base = alt.Chart(frame).encode(
-        names, color=alt.condition("datum.chosen", alt.value(CHOSEN), alt.value(BAR)), tooltip=tooltip
+    base = alt.Chart(frame).encode(names, tooltip=tooltip)
+    bars = base.mark_bar(cornerRadiusEnd=2).encode(
+        along("NPs:Q", title=None).axis(format=",d", tickCount=4),
+        color=alt.condition("datum.chosen", alt.value(CHOSEN), alt.value(BAR)),
     )
-    bars = base.mark_bar(cornerRadiusEnd=2).encode(along("NPs:Q", title=None).axis(format="~s", tickCount=4))
-    targets = base.mark_bar(cursor="pointer").encode(
-        along("most:Q", title=None), opacity=alt.condition("datum.chosen", alt.value(0.2), alt.value(0.001))
-    )
+    targets = base.mark_bar(cursor="pointer", opacity=0.001).encode(along("most:Q", title=None))
+    beside = {"align": "left", "dx": 4} if measure == "shape" else {"baseline": "bottom", "dy": -3}
+    label = base.transform_filter("datum.chosen").mark_text(color=CHOSEN, fontWeight="bold", **beside)
+    label = label.encode(along("NPs:Q", title=None), text=alt.Text("NPs:Q", format=","))
     click = alt.selection_point("bar", fields=["value"], toggle=False)
-    return alt.LayerChart(layer=[bars, targets.add_params(click)], title=TITLES[measure], height=250)
+    return alt.LayerChart(layer=[bars, label, targets.add_params(click)], title=TITLES[measure], height=250)
 
 
 def _choose(widget: str, measure: str) -> None:

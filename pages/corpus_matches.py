@@ -1,6 +1,6 @@
 """The hits of a search or of a chart's bar: a concordance, frequency lists and CSV."""
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 
 import numpy as np
 import pandas as pd
@@ -19,42 +19,29 @@ from nestnp.core.workspace.queries import heads_of, phrases_of, to_matches
 from nestnp.pages.corpus_browse import Columns, pick_paged, show_entry
 from nestnp.pages.corpus_filters import INDEXING
 from nestnp.pages.corpus_widgets import progress_bar, remembered
-from nestnp.pages.evaluate_widgets import number, pick_row, text
 from nestnp.pages.learn_link import make_exercises_button
-from nestnp.pages.widgets import notice
+from nestnp.pages.tables import number, pick_row, switch, text
+from nestnp.pages.widgets import literal, notice
 
 LISTS = ("Concordance", "Phrases", "Heads")
-PAGE = 10
+PAGE = 8
 MOST_LISTED = 1000  # rows of a frequency list on the page. The CSV has them all.
 
 
-def show_hits(corpus: Corpus, hits: pd.DataFrame, key: Hashable, title: str, noun: str = "hit") -> None:
-    """`key` changes whenever the hits do."""
+def show_hits(
+    corpus: Corpus, hits: pd.DataFrame, key: Hashable, title: str, noun: str, detail: str = ""
+) -> None:
+    """`key` changes whenever the hits do. `title` is for a set of exercises."""
     bar = st.container(horizontal=True, vertical_alignment="center")
     with bar:
-        st.markdown(f"**{count(len(hits), noun)}** in {count(hits['entry'].nunique(), 'sentence')}")
+        sentences = count(hits["entry"].nunique(), "sentence")
+        st.markdown(f"**{literal(f'{count(len(hits), noun)} {detail}')}** in {sentences}")
         st.space("stretch")
         make_exercises_button(lambda: _for_exercises(hits), key="corpus_hits", title=title)
-        listing = st.segmented_control(
-            "Show",
-            LISTS,
-            default=LISTS[0],
-            required=True,
-            label_visibility="collapsed",
-            key="list",
-            on_change=forget_choice,
-            bind="query-params",
-        )
+        listing = switch("Show", LISTS, "list")
     if listing == "Concordance":
         with bar:
-            st.download_button(
-                "CSV",
-                lambda: csv_bytes(concordance(match for _, match in to_matches(hits)), CONCORDANCE),
-                "concordance.csv",
-                "text/csv",
-                icon=":material/download:",
-                on_click="ignore",
-            )
+            csv_button("concordance", CONCORDANCE, lambda: concordance(m for _, m in to_matches(hits)))
         chosen = _concordance(hits, narrow=False)
     else:
         strings, rows = remembered("list", (key, listing), lambda: _tally(corpus, hits, listing))
@@ -63,14 +50,7 @@ def show_hits(corpus: Corpus, hits: pd.DataFrame, key: Hashable, title: str, nou
             return
         header = (listing.removesuffix("s").lower(), "count")
         with bar:
-            st.download_button(
-                "CSV",
-                lambda: csv_bytes(rows, header),
-                f"{listing.lower()}.csv",
-                "text/csv",
-                icon=":material/download:",
-                on_click="ignore",
-            )
+            csv_button(listing.lower(), header, lambda: rows)
         left, right = st.columns([1, 2.6])
         with left:
             string = _frequency_list(rows, header[0].title())
@@ -78,6 +58,19 @@ def show_hits(corpus: Corpus, hits: pd.DataFrame, key: Hashable, title: str, nou
             chosen = _concordance(hits[strings == string], narrow=True)
     start, end = int(chosen["start"]), int(chosen["end"])
     show_entry(get_entry(int(chosen["entry"])), (start, end) if start < end else None)
+
+
+def csv_button(
+    name: str, header: Sequence[str], rows: Callable[[], Iterable[Sequence[object]]], label: str = "CSV"
+) -> None:
+    st.download_button(
+        label,
+        lambda: csv_bytes(rows(), header),
+        f"{name}.csv",
+        "text/csv",
+        icon=":material/download:",
+        on_click="ignore",
+    )
 
 
 def forget_choice() -> None:
@@ -95,7 +88,8 @@ def _frequency_list(rows: list[tuple[str, int]], title: str) -> str:
     strings, counts = zip(*rows[:MOST_LISTED], strict=True)
     config = {title: text(190), "Count": number(width=60)}
     table: Columns = {title: strings, "Count": counts}
-    row = pick_row(table, range(len(strings)), "item", key="corpus_item", config=config, most_rows=PAGE)
+    key = f"corpus_item_{hash(strings)}"
+    row = pick_row(table, range(len(strings)), "item", key=key, config=config, most_rows=PAGE)
     more = f" The commonest {MOST_LISTED:,} are listed; the CSV has all." if len(rows) > MOST_LISTED else ""
     st.caption(f"{len(rows):,} different.{more}")
     return strings[row]

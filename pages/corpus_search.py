@@ -38,7 +38,7 @@ def show(corpus: Corpus, ids: Ints) -> None:
             st.rerun()
     passing = hits[hits["entry"].isin(ids)] if len(ids) < corpus.size else hits
     if len(passing):
-        show_hits(corpus, passing, (job, hash(ids.tobytes())), pattern)
+        show_hits(corpus, passing, (job, hash(ids.tobytes())), pattern, "hit")
     elif len(hits):
         notice(f"The filters hide all {len(hits):,} hits. Clear one to see them.")
     else:
@@ -59,19 +59,17 @@ def _ask() -> str:
         )
         st.button("Search", type="primary", on_click=_new_search)
         with st.popover("Syntax", icon=":material/help:"):
-            rows = (f"| `{example}` | {meaning} |" for example, meaning in _escaped_syntax())
+            rows = ("| `{}` | {} |".format(*(cell.replace("|", "\\|") for cell in row)) for row in SYNTAX)
             st.markdown("\n".join(["| Pattern | Finds |", "|---|---|", *rows]))
     pattern = typed if typed.strip() else EXAMPLES[0].pattern
     example = next((example for example in BY_TITLE.values() if example.pattern == pattern), None)
     st.session_state["corpus_example"] = example and example.title
-    st.pills("Examples", list(BY_TITLE), key="corpus_example", on_change=_try, label_visibility="collapsed")
-    if example:
-        caption(example.meaning)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.pills(
+            "Examples", list(BY_TITLE), key="corpus_example", on_change=_try, label_visibility="collapsed"
+        )
+        caption(example.meaning if example else "Click an example to try it.")
     return pattern
-
-
-def _escaped_syntax() -> list[tuple[str, str]]:
-    return [(example.replace("|", "\\|"), meaning) for example, meaning in SYNTAX]
 
 
 def _try() -> None:

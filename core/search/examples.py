@@ -38,7 +38,7 @@ SYNTAX = (
     ("NP . PP", "A PP follows at once. With `..`, anywhere later; `,` and `,,` look back."),
     ("NP !< PP", "It has no PP child."),
     ("NP < DT < PP", "Both hold of the NP. Brackets nest: `NP < (PP < NP)`."),
-    ("NP < PP|SBAR", "Either label. `[< PP \\| < SBAR]` is either relation."),
+    ("NP < PP|SBAR", "Either label. `[< PP | < SBAR]` is either relation."),
     ("NP-SBJ", "Subjects only. `NP` matches every NP, whatever its function tags."),
     ('NP << "of"', 'A word. `i@"of"` ignores case, `/^NN/` is a regular expression, `*` any node.'),
     ("NP{lemma=dog}", "A feature of its head, from CoNLL-U: also `upos`, `deprel`, `Number`…"),

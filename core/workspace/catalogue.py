@@ -155,8 +155,7 @@ def _download(session: requests.Session, url: str, report: Callable[[float, int]
                 report(min(response.raw.tell() / expected, 1) if expected else 0, size)
                 yield block
     except requests.RequestException as error:
-        problem = "broke off" if size else "could not be started"
-        raise NestnpError(f"The download of {url} {problem}. Check the network. {REMEDY}") from error
+        raise NestnpError(f"The download of {url} failed. Check the network. {REMEDY}") from error
 
 
 def _take_copy(item: Item, missing: dict[Download, Path], copy: Iterable[File], progress: Progress) -> None:

@@ -98,7 +98,7 @@ def check_version(db: sqlite3.Connection, name: str | Path) -> int:
 
 
 def _prepare(db: sqlite3.Connection, path: Path) -> None:
-    if not check_version(db, path):
+    if not check_version(db, path) or db.execute("PRAGMA journal_mode").fetchone() != ("wal",):
         with FileLock(path.with_suffix(".lock")):  # SQLite does not wait its turn to change journal mode
             db.executescript(f"PRAGMA journal_mode = WAL; PRAGMA user_version = {VERSION};")
     db.executescript(f"PRAGMA foreign_keys = ON; PRAGMA synchronous = FULL; {SCHEMA}")
