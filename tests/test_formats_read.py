@@ -28,6 +28,7 @@ SAVED = {
     "windows-1252": lambda text: text.encode("cp1252"),
     "no last newline": lambda text: text.rstrip().encode(),
     "comments": lambda text: f"# Our corpus (2nd draft\n# [NP?\n\n{text}".encode(),
+    "code fence": lambda text: f"```\n{text}\n```\n".encode(),
     "blank lines": lambda text: f"\n\n{text}\n \n".encode(),
     "trailing spaces": lambda text: text.replace("\n", " \n").encode(),
 }
@@ -212,6 +213,8 @@ def test_ontonotes_says_what_it_lacks():
     assert "many nested NPs are missing" in notices[0]
     assert (first.document, second.document, first.text_of((2, 4))) == ("TRAINING", "TESTING", "the bus")
     assert one(json.dumps(ITEMS[:1])).np_spans == NPS[0]
+    _, (error,) = with_errors(json.dumps([ITEMS[0] | {"text": "Mr " + ITEMS[0]["text"]}]))
+    assert "Was the text edited?" in error.problem
     bad = json.dumps(ITEMS[1] | {"syntax": {"NP": [[0, 50]]}})
     found, (error,) = with_errors(f"[\n{json.dumps(ITEMS[0])},\n{bad}]")
     assert (len(found), error.line) == (1, 3) and "[0, 50]" in error.problem
@@ -261,6 +264,10 @@ def test_records_may_be_indented_or_in_a_list():
     records = [json.loads(line) for line in JSONL.splitlines()]
     for text in (json.dumps(records), "\n".join(json.dumps(record, indent=2) for record in records)):
         assert list(read_string(text)) == list(read_string(JSONL))
+
+
+def test_a_label_typed_in_lower_case_is_still_an_np():
+    assert list(read_string(JSONL.replace('"NP"', '"np "'))) == list(read_string(JSONL))
 
 
 def test_steps_that_no_longer_build_the_phrases_are_left_out():

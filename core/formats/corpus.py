@@ -161,7 +161,7 @@ class _Reading:
                 "Name its format (--from) to see what is wrong, or parse it if it is plain text.",
                 file.name,
             )
-        return [f"{file.name or 'The input'} has only comments."] if any(map(str.strip, head)) else []
+        return [f"{file.name} has no sentences."] if file.name else []
 
     def sentences(self, file: File, items: Iterable[Item]) -> Iterator[Sentence]:
         document = file.document

@@ -15,6 +15,7 @@ from nestnp.core.errors import InputError
 ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 # Windows-1252 reads nearly any bytes. This is how UTF-8, and how other alphabets, come out in it.
 GARBLED = re.compile("Ã[¡-ª\\xad¯-º¼-¿]|â€[™œ“”˜¦]|^ï»¿|[À-ÿ]{6}")
+JSON = re.compile(r"[\s\[]*\{")
 BLOCK = 1 << 18
 
 
@@ -76,13 +77,17 @@ def split_lines(blocks: Iterable[str], file: str = "") -> Iterator[str]:
     """Lines that end in a line feed, whatever the file has. Only CR and LF break a line."""
     newlines = io.IncrementalNewlineDecoder(None, translate=True)
     pieces: list[str] = []
-    size = 0
+    size, number = 0, 1
     for block in blocks:
         first, *rest = newlines.decode(block).split("\n")
         pieces.append(first)
-        if (size := size + len(first)) > limits.MAX_DOCUMENT_CHARACTERS:
-            raise InputError(f"A line has more than {limits.MAX_DOCUMENT_CHARACTERS:,} characters.", file)
+        if (size := size + len(first)) > limits.MAX_LINE_CHARACTERS:
+            is_json = JSON.match("".join(pieces[:2]))
+            limit = limits.MAX_DOCUMENT_CHARACTERS if is_json else limits.MAX_LINE_CHARACTERS
+            if size > limit:
+                raise InputError(f"This line is longer than {limit:,} characters. Split it.", file, number)
         if rest:
+            number += len(rest)
             whole, pieces, size = "".join(pieces), [rest.pop()], 0
             # Files that were joined with `cat` have a byte-order mark at each seam.
             yield from [line.removeprefix("\ufeff") + "\n" for line in (whole, *rest)]

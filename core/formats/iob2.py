@@ -39,7 +39,8 @@ def read(lines: Iterable[str], file: str) -> Iterator[Sentence | InputError | st
 
 def _columns(text: str) -> list[str]:
     """Between tabs, a word may hold spaces."""
-    return re.split(" *\t[ \t]*" if "\t" in text else " +", text)
+    columns = text.split("\t" if "\t" in text else " ")
+    return [found for column in columns if (found := column.strip(" "))]
 
 
 def _is_comment(text: str) -> bool:

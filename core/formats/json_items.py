@@ -6,7 +6,9 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from nestnp.core import limits
+from nestnp.core.batches import batched
 from nestnp.core.errors import InputError
+from nestnp.core.formats.tree_blocks import is_comment
 
 SPACE = re.compile(r"[ \t\r\n]*")
 LIST_KEY = re.compile(r'"(TRAINING|VALIDATION|TESTING)"\s*:\s*(?=\[)')
@@ -31,11 +33,11 @@ def json_items(lines: Iterable[str], file: str) -> Iterator[Item]:
 
 
 def _whole(lines: Iterable[str], file: str) -> str:
+    """Without indentation, which is most of such a file."""
     pieces, size = [], 0
-    for line in lines:
-        limits.check_document(size := size + len(line), file)
-        # Indentation is most of such a file.
-        pieces.append("" if line.lstrip().startswith(("#", "//")) else line.strip(" \t\n"))
+    for batch in batched(lines, 10_000):
+        pieces.append("\n".join("" if is_comment(line) else line.strip(" \t\n") for line in batch))
+        limits.check_document(size := size + len(pieces[-1]), file)
     return "\n".join(pieces)
 
 

@@ -15,6 +15,7 @@ from nestnp.core.formats.labels import ROOTS, category, read_tags
 from nestnp.core.formats.records import checked
 from nestnp.core.sentence import Phrase, Sentence, Source, Span
 
+SHIFTED = re.compile(r"\s+\S|(?<=\w)\w+\s+\S")  # no word starts with a space, or joins parts of two
 # Labels that share a span come in no order. These stand above the others.
 OUTERMOST = {"SBAR": 0, "SBARQ": 0, "S": 1, "SQ": 1, "SINV": 1, "FRAG": 1}
 
@@ -41,6 +42,10 @@ def read(lines: Iterable[str], file: str) -> Iterator[Sentence | InputError | st
 def _sentence(record: dict[str, Any], fields: dict[str, Any]) -> Sentence | None:
     text = record["text"]
     tagged, labelled = (list(_spans(record[key], len(text))) for key in ("morphology", "syntax"))
+    limits.check_length(len(tagged))
+    for (start, end), tag in tagged:
+        if start < end and SHIFTED.match(text, start, end):
+            raise InvalidSentence(f"{tag} [{start}, {end}] is “{text[start:end][:40]}”. Was the text edited?")
     # A span often takes in the space after it, so words are cut at every edge and at spaces.
     edges = sorted({0, len(text), *(edge for span, _ in (*tagged, *labelled) for edge in span)})
     word = re.compile(r"\S+")

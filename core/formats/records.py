@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, Literal, NotRequired
 
-from pydantic import Field, TypeAdapter, ValidationError
+from pydantic import AfterValidator, Field, TypeAdapter, ValidationError
 from typing_extensions import TypedDict
 
 from nestnp.core import limits
@@ -13,10 +13,14 @@ Probability = Annotated[float, Field(ge=0, le=1.001)]
 Count = Annotated[int, Field(ge=0, lt=1 << 53)]
 
 
+def _label(label: str) -> str:
+    return "NP" if label.strip().upper() == "NP" else label
+
+
 class PhraseRecord(TypedDict):
     start: Count
     end: Count
-    label: str
+    label: Annotated[str, AfterValidator(_label)]
     confidence: NotRequired[Probability | None]
 
 

@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple
 
+from nestnp.core import limits
 from nestnp.core.sentence import Span
 
 SENTENCE, TOKEN = "Sentence", "Token"
@@ -28,7 +29,13 @@ class Entity(NamedTuple):
 
     def fits(self, text: str) -> bool:
         edges = [edge for fragment in self.fragments for edge in fragment]
-        if edges != sorted(edges) or edges[-1] > len(text) or not (found := self.text_in(text).split()):
+        too_long = edges[-1] - edges[0] > limits.MAX_SENTENCE_CHARACTERS
+        if (
+            too_long
+            or edges != sorted(edges)
+            or edges[-1] > len(text)
+            or not (found := self.text_in(text).split())
+        ):
             return False
         return not self.quoted.strip() or found == self.quoted.split()
 

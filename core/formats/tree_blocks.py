@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from nestnp.core import limits
 from nestnp.core.formats.labels import ROOTS
 
-COMMENT = ("#", "%", ";", "//", "*x*")
+COMMENT = ("#", "%", ";", "//", "*x*", "```")
 FIRST_LABEL = re.compile(r"\s*[(\[]\s*([^\s()\[\]]*)")
 
 
