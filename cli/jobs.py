@@ -76,7 +76,9 @@ def show(id: Id) -> None:
     from nestnp.training.jobs.summary import recipe, standing
 
     job = get_job(id)
-    typer.echo(f"Job {job.id} ({job.plan.name}): {job.state}\n{recipe(job)}\n{standing(job)}")
+    typer.echo(
+        f"Job {job.id} ({job.plan.name}): {job.state}\n{recipe(job)} {job.record.notes}\n{standing(job)}"
+    )
     epochs: dict[int, dict[str, str]] = {}
     for event in job.events():  # a row for each epoch, with its latest figures
         row = epochs.setdefault(math.ceil(event.epoch), {})

@@ -12,6 +12,9 @@ VIEWS = {"Jobs": train_jobs.show, "Models": train_models.show}
 
 
 def show() -> None:
+    if job := st.session_state.pop(train_form.STARTED, None):
+        st.session_state.update(train_name="", view="Jobs")
+        st.query_params["job"] = str(job)
     st.html(STYLE)
     heading("Train", "Fine-tune a model on your gold sentences. Jobs go on when you close the tab.")
     left, right = st.columns([5, 9], gap="medium")

@@ -4,13 +4,12 @@ from typing import Any
 
 import streamlit as st
 
-from nestnp.core.errors import NestnpError
 from nestnp.core.workspace.corpora import Corpus, list_corpora
 from nestnp.core.workspace.demo import ensure_demo
 from nestnp.models.registry import find_model, list_models
 from nestnp.pages.corpus_widgets import LAST_CORPUS
 from nestnp.pages.links import page
-from nestnp.pages.widgets import ENGINES, caption, notice
+from nestnp.pages.widgets import ENGINES, caption, friendly_errors, notice
 from nestnp.training.jobs.choices import AnySettings, command_line, job_settings, suggest_name
 from nestnp.training.jobs.control import Data, submit
 from nestnp.training.jobs.estimate import estimate, in_words, workload
@@ -27,6 +26,7 @@ PRESET_NAMES = {
     "paper-sv": "paper-sv: the paper’s settings for Swedish",
 }
 ENGINE_HELP = ENGINES | {"chunker": "Flat chunks only. It needs no base and trains in about a minute."}
+STARTED = "train_started"  # the job that was submitted in the last run
 FEW = 1000  # sentences: too few to learn parsing from nothing
 
 
@@ -53,16 +53,12 @@ def show() -> None:
     suggestion = suggest_name(settings, train[0].name)
     name = st.text_input("Model name", placeholder=suggestion, key="train_name").strip() or suggestion
     summary = st.container()
-    st.button(
-        "Start training",
-        type="primary",
-        icon=":material/play_arrow:",
-        width="stretch",
-        on_click=_start,
-        args=(suggestion, train, dev, settings, device or "auto"),
-    )
-    if problem := st.session_state.pop("train_problem", ""):
-        notice(problem, "error")
+    # No callback: that would miss a setting whose field is left by this very click.
+    if st.button("Start training", type="primary", icon=":material/play_arrow:", width="stretch"):
+        with friendly_errors(), st.spinner("Copying the gold sentences"):
+            data, held_out = [*map(Data.of, train)], [*map(Data.of, dev)]
+            st.session_state[STARTED] = submit(name, data, settings, dev=held_out, device=device or "auto").id
+            st.rerun()
     with st.expander("As a command"):
         _commands(name, train, dev, chosen | {"device": device})
     with summary:
@@ -108,7 +104,7 @@ def _pick_start() -> dict[str, Any]:
         args=("train_base", "train_engine"),
     )
     usual = choose_settings(preset).base
-    linked = st.query_params.pop("base", None)
+    linked = None if "train_base" in st.session_state else st.query_params.get("base")
     bases = [model.name for model in list_models()] + ENCODERS
     st.session_state["train_base"] = st.session_state.get("train_base") or (
         linked if linked in bases else usual
@@ -124,6 +120,8 @@ def _pick_start() -> dict[str, Any]:
         help="A nestnp model goes on learning. Or type the name of any Hugging Face encoder, or a folder: "
         "that starts from nothing, and needs thousands of sentences.",
     ).strip()
+    if st.query_params.get("base", usual) != base:
+        st.query_params["base"] = base
     inherited = choose_settings(preset, base=base).engine
     st.session_state["train_engine"] = st.session_state.get("train_engine") or inherited
     engine = engine_place.segmented_control(
@@ -197,7 +195,7 @@ def _commands(name: str, train: list[Corpus], dev: list[Corpus], options: dict[s
     names = [corpus.name for corpus in train]
     caption("The same job, from a terminal:")
     job = command_line("jobs start", names, {"name": name, "dev": [corpus.name for corpus in dev]} | options)
-    st.code(job, "bash", wrap_lines=True)
+    st.code(job, None, wrap_lines=True)
     files = {corpus: f"{tidy_name(corpus.name)}-{corpus.id}.jsonl" for corpus in train + dev}
     lines = [
         command_line("corpus export", [corpus.name], {"format": "jsonl", "output": file})
@@ -209,18 +207,4 @@ def _commands(name: str, train: list[Corpus], dev: list[Corpus], options: dict[s
         verb, options = "chunk train", options | {"engine": None}
     lines.append(command_line(verb, [files[corpus] for corpus in train], options))
     caption("Or through files, to train on another computer:")
-    st.code("\n".join(lines), "bash", wrap_lines=True)
-
-
-def _start(
-    suggestion: str, train: list[Corpus], dev: list[Corpus], settings: AnySettings, device: str
-) -> None:
-    name = st.session_state["train_name"].strip() or suggestion
-    try:
-        with st.spinner("Copying the gold sentences"):
-            job = submit(name, [*map(Data.of, train)], settings, dev=[*map(Data.of, dev)], device=device)
-    except (NestnpError, OSError) as error:
-        st.session_state["train_problem"] = str(error)
-        return
-    st.session_state.update(train_name="", view="Jobs")
-    st.query_params["job"] = str(job.id)
+    st.code("\n".join(lines), None, wrap_lines=True)

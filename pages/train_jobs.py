@@ -9,6 +9,7 @@ import streamlit as st
 
 from nestnp.core.errors import NestnpError
 from nestnp.core.workspace.corpora import list_corpora
+from nestnp.pages import train_models
 from nestnp.pages.corpus_widgets import number_in_address
 from nestnp.pages.links import page
 from nestnp.pages.widgets import caption, literal, notice
@@ -40,6 +41,9 @@ def show() -> None:
             "No job yet. Choose corpora on the left and press “Start training”. Its loss and dev scores are "
             "drawn here as it runs, and the finished model appears in every model picker."
         )
+        if models := all_models():
+            st.subheader("Models to start from", anchor=False)
+            train_models.table(models)
         return
     active = {job.id for job in jobs if job.active}
     st.fragment(_jobs, run_every=REFRESH_SECONDS if active else None)(active)
@@ -69,7 +73,7 @@ def _details(job: Job) -> None:
         st.markdown(BADGES[job.state], width="stretch")
         _actions(job)
     began = time.strftime("%d %b %Y, %H:%M", time.localtime(job.record.created))
-    caption(f"Job {job.id}, {began}. {recipe(job)}")
+    caption(f"Job {job.id}, {began}. {recipe(job)} {job.record.notes}")
     if problem := st.session_state.pop("train_job_problem", ""):
         notice(problem, "error")
     if job.active:
@@ -115,7 +119,7 @@ def _next_steps(job: Job) -> None:
     held_out = (job.plan.dev or job.plan.data) if best_dev(job) else ()
     query = next(({"corpus": ids[corpus]} for corpus in held_out if corpus in ids), {})
     base = job.plan.settings.get("base")
-    with st.container(horizontal=True):
+    with st.container(horizontal=True, vertical_alignment="center"):
         if base in names:
             query |= {"model": base, "second": name, "view": "Compare"}
             label = f"Compare with {literal(base)}"
@@ -148,7 +152,7 @@ def _curves(job: Job, events: list[Event]) -> None:
         [(e.epoch, e.loss) for e in events if e.loss is not None], columns=["Epoch", "Loss"]
     )
     losses = losses.groupby(losses.index * MOST_POINTS // max(len(losses), 1)).mean()
-    chart = alt.Chart(losses, title="Training loss", height=250).mark_line(
+    chart = alt.Chart(losses, title="Training loss", height=280).mark_line(
         point=len(losses) < 3, color="#14948a"
     )
     left.altair_chart(chart.encode(epochs, alt.Y("Loss:Q", title=None), tooltip=["Epoch", "Loss"]))
@@ -163,9 +167,9 @@ def _curves(job: Job, events: list[Event]) -> None:
         return
     rows = [(e.epoch, metric, f1) for e in events for metric, f1 in (e.dev or {}).items() if metric in DRAWN]
     scores = pd.DataFrame(rows, columns=["Epoch", "Metric", "F1"])
-    legend = alt.Legend(orient="bottom", title=None)
+    legend = alt.Legend(orient="bottom-right", title=None)
     right.altair_chart(
-        alt.Chart(scores, title=f"Dev F1 (best {best[0]}: {best[1]:.1f})", height=250)
+        alt.Chart(scores, title=f"Dev F1 (best {best[0]}: {best[1]:.1f})", height=280)
         .mark_line(point=True)
         .encode(
             epochs,

@@ -1,6 +1,6 @@
 """The Train page's models: each one's card, and renaming and deleting one's own."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 import streamlit as st
 
@@ -33,6 +33,10 @@ def show() -> None:
         caption(f"{model.description} {model.size() / 1e6:,.1f} MB in {model.path}")
         with st.container(key="train_card"):
             st.markdown(model.card_markdown().partition("\n")[2])
+    table(models.values())
+
+
+def table(models: Iterable[Model]) -> None:
     st.dataframe(
         [
             {
@@ -42,7 +46,7 @@ def show() -> None:
                 "Data": ", ".join(m.card.data),
                 "Dev F1": m.headline,
             }
-            for m in models.values()
+            for m in models
         ],
         column_config={
             "Dev F1": st.column_config.TextColumn(help="Each on its own dev set, so not comparable.")

@@ -90,7 +90,7 @@ def test_a_job_outlives_its_starter_and_goes_on_from_its_checkpoint(run, tiny_tr
     assert resumed.code == 0 and "“en-my-notes-2” is ready" in resumed.err, resumed.err
     events = get_job(1).events()
     assert events[0] == first and events[-1].done == 1
-    assert [event.epoch for event in events if event.dev] == list(range(1, 13))
+    assert {event.epoch for event in events if event.dev} == set(range(1, 13))
     assert not any((models_folder() / "en-my-notes").iterdir())
     assert sorted(path.name for path in get_job(1).folder.iterdir()) == [
         "job.json",

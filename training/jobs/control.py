@@ -14,9 +14,9 @@ from nestnp.core.formats import jsonl
 from nestnp.core.sentence import Sentence
 from nestnp.core.workspace.corpora import Corpus
 from nestnp.core.workspace.entries import gold_sentences, state_of
-from nestnp.models.chunker.config import ChunkerSettings
 from nestnp.models.registry import find_model
 from nestnp.training.jobs import process
+from nestnp.training.jobs.choices import AnySettings
 from nestnp.training.jobs.estimate import workload
 from nestnp.training.jobs.shelf import check_name
 from nestnp.training.jobs.store import (
@@ -41,16 +41,17 @@ from nestnp.training.settings import Settings
 class Data(NamedTuple):
     name: str  # for the model's card
     sentences: Iterable[Sentence]
+    credit: str = ""  # its licence and makers
 
     @classmethod
     def of(cls, corpus: Corpus) -> "Data":
-        return cls(corpus.name, gold_sentences(corpus.id))
+        return cls(corpus.name, gold_sentences(corpus.id), corpus.credit)
 
 
 def submit(
     name: str,
     train: Sequence[Data],
-    settings: Settings | ChunkerSettings,
+    settings: AnySettings,
     *,
     dev: Sequence[Data] = (),
     device: str = "auto",
@@ -63,6 +64,7 @@ def submit(
         raise NestnpError(f"“{min(both)}” cannot be both the training data and the dev set.")
     if isinstance(settings, Settings):
         settings = settings.model_copy(update={"base": _from_anywhere(settings.base)})
+    settings = _for_the_card(settings, train)
     with TemporaryDirectory(prefix=".", dir=jobs_folder()) as temporary:
         folder = Path(temporary, "job")
         sentences, words = _snapshot(train, folder / TRAIN)
@@ -122,6 +124,23 @@ def _enqueue(id: int) -> Job:
     pid = process.spawn(folder, token, folder / LOG)
     fresh = {"reason": "", "model": "", "beat": time.time(), "memory_used": 0}
     return update(id, state="queued", ticket=ticket, pid=pid, token=token, **fresh)
+
+
+def _for_the_card(settings: AnySettings, train: Sequence[Data]) -> AnySettings:
+    """Unless they are given: a description for the pickers, and the licence of all that went in."""
+    credits, origin = [(data.name, data.credit) for data in train], "Trained"
+    if isinstance(settings, Settings):
+        base = find_model(settings.base)
+        name = Path(settings.base).name
+        credits, origin = (
+            [(name, base.config.card.licence if base else ""), *credits],
+            f"Fine-tuned from {name}",
+        )
+    licence = "; ".join(f"{name}: {credit.rstrip('.') or 'its own terms'}" for name, credit in credits)
+    description = f"{origin} on {', '.join(data.name for data in train)}."
+    return settings.model_copy(
+        update={"licence": settings.licence or licence, "description": settings.description or description}
+    )
 
 
 def _from_anywhere(base: str) -> str:

@@ -47,6 +47,7 @@ class Record(BaseModel, frozen=True):
     created: float
     state: State = "queued"
     reason: str = ""  # why it failed
+    notes: str = ""  # what training reported, such as how it made a dev set
     model: str = ""  # the name that the finished model got
     ticket: int = 0  # its place in the queue
     pid: int = 0

@@ -40,7 +40,7 @@ def work(id: int, token: str) -> None:
         signal.signal(signal.SIGTERM, _stop)
         while ahead_of(job):
             time.sleep(WAIT_SECONDS)
-        update(id, state="running")
+        update(id, state="running", notes="")
         print(f"--- Started {time.strftime('%Y-%m-%d %H:%M:%S')}")
         Thread(target=_beat, args=[id], daemon=True).start()
         (_train_parser if job.plan.kind == "parser" else _train_chunker)(job)
@@ -77,6 +77,12 @@ def _beat(id: int) -> None:
         time.sleep(BEAT_SECONDS)
 
 
+def _note(job: Job, message: str) -> None:
+    if str(job.draft) not in message:  # the model does not stay there
+        print(message)
+        update(job.id, notes=f"{get_job(job.id).record.notes} {message}".strip())
+
+
 def _read(folder: Path) -> list[Sentence]:
     lines = (line for path in sorted(folder.iterdir()) for line in path.read_bytes().splitlines())
     return [jsonl.from_record(json.loads(line)) for line in lines]
@@ -90,7 +96,16 @@ def _train_parser(job: Job) -> None:
 
     plan, sentences, dev = job.plan, _read(job.folder / TRAIN), _read(job.folder / DEV)
     settings = Settings(**plan.settings)
-    train(sentences, job.draft, settings, dev=dev, data=plan.data, resume=True, device=plan.device)
+    train(
+        sentences,
+        job.draft,
+        settings,
+        dev=dev,
+        data=plan.data,
+        resume=True,
+        device=plan.device,
+        report=partial(_note, job),
+    )
 
 
 def _train_chunker(job: Job) -> None:
@@ -103,9 +118,9 @@ def _train_chunker(job: Job) -> None:
     job.draft.mkdir(parents=True)
     settings = ChunkerSettings(**job.plan.settings)
     split = split_corpus(_read(job.folder / TRAIN), _read(job.folder / DEV), settings.seed)
-    print(split.note)
+    _note(job, split.note)
     if split.removed:
-        print(f"Removed {len(split.removed):,} training sentences that are also in dev.")
+        _note(job, f"Removed {len(split.removed):,} training sentences that are also in dev.")
     report = partial(log_event, job.draft)
     train_chunker(split.train, job.draft, settings, dev=split.dev, data=job.plan.data, on_progress=report)
 
