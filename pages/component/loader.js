@@ -37,9 +37,12 @@ export default function render({ parentElement, data, setStateValue }) {
     instance.json = data.json;
     instance.mode.update(JSON.parse(data.json));
   }
-  return () => {
-    instance.mode.destroy?.();
-    instance.root.remove();
-    instances.delete(parentElement);
-  };
+  // Streamlit also calls this for a render that a newer one has overtaken, while the view is still in use.
+  return () =>
+    setTimeout(() => {
+      if (!parentElement.isConnected && instances.delete(parentElement)) {
+        instance.mode.destroy?.();
+        instance.root.remove();
+      }
+    });
 }
