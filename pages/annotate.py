@@ -33,7 +33,8 @@ def show() -> None:
         settings = _settings()
         st.space("stretch")
         annotate_exchange.agreement_menu(corpus)
-        annotate_exchange.export_menu(corpus)
+        with st.container(width=135):
+            annotate_exchange.export_menu(corpus)
     with st.container():  # one slot, so that the editor keeps its place
         _rank(corpus, settings)
     editor(corpus, settings)
@@ -51,11 +52,10 @@ def _settings() -> Settings:
     queue = st.selectbox(
         "Queue", list(QUEUES), key="queue", bind="query-params", on_change=from_the_top, width=160
     )
-    scope = st.segmented_control(
+    scope = st.selectbox(
         "Review",
         list(SCOPES),
-        default="NPs",
-        required=True,
+        width=135,
         key="scope",
         bind="query-params",
         help="What Accept makes gold. With NPs, the model’s other phrases and parts of speech stay unknown.",

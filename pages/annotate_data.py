@@ -11,7 +11,7 @@ from nestnp.core.workspace.history import Change
 
 Data = dict[str, Any]
 STEPS_AHEAD = 12  # of undo and of redo, which the browser can then take by itself
-CONTEXT = 60  # characters of the sentences before and after
+CONTEXT = 50  # characters of the sentences before and after
 
 
 def editor_data(head: Change, scope: Scope, helper: Helper) -> Data:
@@ -91,8 +91,8 @@ def _context(entry: Entry) -> tuple[str, str]:
     texts = {e.position - entry.position: e.sentence.text for e in near if _same_document(e, entry)}
     before, after = texts.get(-1, ""), texts.get(1, "")
     return (
-        before if len(before) <= CONTEXT else f"…{before[-CONTEXT:]}",
-        after if len(after) <= CONTEXT else f"{after[:CONTEXT]}…",
+        before if len(before) <= CONTEXT else f"… {before[-CONTEXT:].partition(' ')[2]}",
+        after if len(after) <= CONTEXT else f"{after[:CONTEXT].rpartition(' ')[0]} …",
     )
 
 

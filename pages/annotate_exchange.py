@@ -9,7 +9,6 @@ from nestnp.core.workspace import versions
 from nestnp.core.workspace.corpora import Corpus, get_corpus
 from nestnp.core.workspace.entries import gold_sentences
 from nestnp.pages.access import is_owner
-from nestnp.pages.links import page
 from nestnp.pages.widgets import caption, friendly_errors, literal, notice
 
 FORMATS: dict[formats.OutputFormat, str] = {
@@ -97,9 +96,15 @@ def _comparison(corpus: Corpus, comparison: versions.Comparison) -> None:
         for column, (name, figure) in zip(st.columns(len(figures)), figures.items(), strict=True):
             column.metric(name, figure)
     with st.container(horizontal=True):
-        if st.button("Adjudicate", key=f"adjudicate_{author}", type="primary", disabled=not undecided):
-            st.switch_page(page("annotate"), query_params={"corpus": str(corpus.id), "queue": "Disputed"})
+        key = f"adjudicate_{author}"
+        if st.button("Adjudicate", key, on_click=_open_disputes, type="primary", disabled=not undecided):
+            st.rerun()
         arguments = (corpus.id, author)
         st.button(
             "Remove their versions", f"remove_{author}", on_click=versions.remove_versions, args=arguments
         )
+
+
+def _open_disputes() -> None:
+    st.session_state["queue"] = "Disputed"
+    st.query_params.pop("entry", None)

@@ -18,7 +18,7 @@ Row = list[str]
 NO_SOURCE: Fields = {"source": None, "heads": ()}
 ID, FORM, HEAD, RELATION, GRAPH, MISC = 0, 1, 6, 7, 8, 9
 EMPTIED = re.compile(r"\s*\(\s*[^\s()]*\s*\)")
-ROOT = re.compile(r"\s*\(\s*(?:ROOT|TOP[A-Z-]*)?\s*(\(.*\))\s*\)\s*", re.DOTALL)
+ROOT = re.compile(r"\s*\(\s*(?:ROOT|TOP[\w.-]*)?\s*(\(.*\))\s*\)\s*", re.DOTALL)
 
 
 def reword(sentence: Sentence, span: Span, words: Sequence[str]) -> Fields:

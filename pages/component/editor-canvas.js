@@ -33,9 +33,11 @@ export class Canvas {
   constructor(on) {
     this.on = on;
     this.view = new HandledView({ onNode: () => {} });
+    this.view.svg.tabIndex = -1;
     this.text = html("p", { class: "running", "aria-label": "The sentence" });
     this.element = html("div", { class: "canvas" }, this.view.element, this.text);
     this.element.addEventListener("pointerdown", (event) => this.#press(event));
+    this.element.addEventListener("mousedown", (event) => event.preventDefault()); // the focus stays where it is
     this.element.addEventListener("pointermove", (event) => this.#drag(event));
     this.element.addEventListener("pointerup", () => this.#release());
     this.element.addEventListener("pointercancel", () => (this.drag = null));
@@ -59,6 +61,7 @@ export class Canvas {
   #press(event) {
     const { target } = event;
     if (event.button || !target.closest("svg, [data-place]") || target.closest(".folded")) return;
+    this.element.closest("[tabindex]").focus({ preventScroll: true });
     const key = target.closest(".node, .loose")?.dataset.span;
     if (key) {
       const [start, end] = key.split("-").map(Number);
@@ -87,6 +90,7 @@ export class Canvas {
     const next = { start: Math.min(anchor.start, word.start), end: Math.max(anchor.end, word.end) };
     if (spanKey(next) === spanKey(span)) return;
     this.drag.span = next;
+    this.view.light(null);
     if (edge) this.on.stretch(next);
     else this.on.select(next);
   }

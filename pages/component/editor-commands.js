@@ -12,7 +12,7 @@ export function commands(desk) {
   const chosen = () => phraseAt(desk.scene, desk.selection);
   const labelsAt = (span) => phraseAt(desk.scene, span)?.labels ?? [];
   const named = (phrase) => `${phrase.labels.join("·")} “${quote(desk.scene.words, phrase)}”`;
-  const list = (phrases) => phrases.map(named).join(" and ");
+  const list = (phrases) => phrases.map(named).join(" and the ");
   const wordAt = (word) => ({ start: word, end: word + 1 });
   const last = () => desk.scene.words.length - 1;
   const width = () => desk.selection.end - desk.selection.start;
@@ -21,9 +21,10 @@ export function commands(desk) {
 
   // Go ahead, unless that drops a phrase that a person made. Either way, say what goes.
   function unlessLost(lost, why, act) {
-    const go = () => act(lost.length ? `Removed ${list(lost)}. ${why}` : "");
+    const them = lost.length > 1 ? "them" : "it";
+    const go = () => act(lost.length ? `${why(list(lost))}, so ${lost.length > 1 ? "they were" : "it was"} removed.` : "");
     if (!lost.some((phrase) => isPeoples(desk.scene, phrase))) return void go();
-    prompt.confirm(`${why} Remove ${list(lost)}?`, "Remove and go on", go);
+    prompt.confirm(`${why(list(lost))}. Remove ${them}?`, "Remove and go on", go);
     desk.show(lost.map((phrase) => ({ ...phrase, kind: "crossing" })));
   }
 
@@ -31,7 +32,7 @@ export function commands(desk) {
   function label(span, labels, also = []) {
     const others = desk.scene.phrases.filter((phrase) => !also.some((old) => same(old, phrase) && !old.labels.length));
     const lost = labels.length ? others.filter((phrase) => crosses(phrase, span)) : [];
-    const why = `Phrases must nest, and “${quote(desk.scene.words, span)}” would cross ${lost.length > 1 ? "them" : "it"}.`;
+    const why = (names) => `Phrases must nest, but “${quote(desk.scene.words, span)}” crosses the ${names}`;
     const pins = lost.filter((phrase) => isPeoples(desk.scene, phrase)).map((phrase) => ({ ...phrase, labels: [] }));
     const chains = [...pins, ...also, { ...span, labels }].map(({ start, end, labels }) => [start, end, labels]);
     desk.select(span);
@@ -82,7 +83,7 @@ export function commands(desk) {
   function reword(span, words) {
     const inside = (edge) => span.start < edge && edge < span.end;
     const lost = desk.scene.phrases.filter(({ start, end }) => inside(start) || inside(end));
-    unlessLost(lost, "A phrase cannot start or end inside a word.", (note) => {
+    unlessLost(lost, (names) => `The new word runs over an edge of the ${names}`, (note) => {
       desk.selection = { start: span.start, end: span.start + words.length };
       desk.act({ kind: "reword", span: [span.start, span.end], words }, note);
     });
@@ -98,7 +99,7 @@ export function commands(desk) {
   function splitSentence() {
     const word = desk.selection.start;
     const lost = desk.scene.phrases.filter(({ start, end }) => start < word && word < end && end - start <= last());
-    unlessLost(lost, "A phrase cannot lie in two sentences.", (note) => desk.act({ kind: "split", number: word }, note));
+    unlessLost(lost, (names) => `The split cuts through the ${names}`, (note) => desk.act({ kind: "split", number: word }, note));
   }
 
   // The differences from another version, or else the NPs that the model doubts.

@@ -11,7 +11,9 @@ export class Outbox {
     this.late = false;
     this.actions = JSON.parse(sessionStorage.getItem(KEY) ?? "[]");
     this.warn = (event) => this.late && event.preventDefault();
+    this.hold = (event) => this.#hold(event);
     window.addEventListener("beforeunload", this.warn);
+    window.addEventListener("click", this.hold, true);
     if (this.actions.length) this.timer = setTimeout(() => this.#flush());
   }
 
@@ -27,11 +29,29 @@ export class Outbox {
     const waiting = this.actions.filter(({ token }, index) => index > last && !tokens.includes(token));
     if (waiting.length < this.actions.length) this.late = false;
     this.#keep(waiting);
+    if (!waiting.length) this.#follow();
   }
 
   destroy() {
     clearTimeout(this.timer);
     window.removeEventListener("beforeunload", this.warn);
+    window.removeEventListener("click", this.hold, true);
+  }
+
+  // Going to another page cancels what the server has not started on, so a link waits for the saving.
+  // A second click goes at once: the actions are then sent on the next visit.
+  #hold(event) {
+    const link = event.target.closest?.("a[href]");
+    if (!link || !this.actions.length || this.link === link || event.ctrlKey || event.metaKey) return;
+    event.preventDefault();
+    event.stopPropagation();
+    this.link = link;
+  }
+
+  #follow() {
+    const { link } = this;
+    this.link = null;
+    if (link) setTimeout(() => link.click());
   }
 
   #keep(actions) {
