@@ -30,7 +30,7 @@ def train(
     output: Annotated[Path, typer.Option("--output", "-o", help="A new folder for the chunker.")],
     dev: Annotated[list[Path] | None, typer.Option(help="A dev set, scored for the card.")] = None,
     language: Annotated[str, typer.Option(help="Picks the tokeniser for raw text.")] = "en",
-    epochs: Annotated[int | None, typer.Option(help="By default, 40.")] = None,
+    epochs: Annotated[int | None, typer.Option(help="By default, 30.")] = None,
     seed: int = 0,
     changes: Annotated[
         list[str] | None,

@@ -55,7 +55,8 @@ def shown(sentence):
         ("(NP (`` ``) (QP (RB about) (CD 5)) (NN %) ('' ''))", "`` [NP about 5 %] ''"),
         ("(NP (DT the) (NN file) (-LRB- -LRB-) (NN s) (-RRB- -RRB-) (. .))", "[NP the file ( s )] ."),
         (
-            "(VP (VBZ has) (ADVP (RB never)) (VP (VBN wanted) (S (VP (TO to) (VP (VB go) (ADVP (RB far)))))))",
+            "(VP (VBZ has) (ADVP (RB never)) "
+            "(VP (VBN wanted) (S (VP (TO to) (VP (VB go) (ADVP (RB far)))))))",
             "[VP has never wanted to go] [ADVP far]",
         ),
         ("(VP (VBZ is) (RB not) (ADJP (ADVP (RB very)) (JJ old)))", "[VP is] not [ADJP very old]"),
