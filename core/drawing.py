@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from itertools import pairwise
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from svgling.core import EdgeStyle, EmptyEdge, NodePos, TreeLayout, TreeOptions, VertAlign, em, perc
 
@@ -21,12 +21,16 @@ from nestnp.core.canvas import (
 )
 from nestnp.core.sentence import Node, Sentence, Span
 
-if TYPE_CHECKING:
-    from nestnp.core.diff import Mark
-
 MAX_LEVELS = 100  # svgling recurses, so deeper phrases are left out
 WORD_SIZE, LABEL_SIZE, NOTE_SIZE = 17, 13, 11
 LABEL_HEIGHT = LABEL_SIZE * 1.5
+MARK_COLOURS = {
+    "": "np",
+    "missing": "missing",
+    "extra": "extra",
+    "crossing": "crossing",
+    "only here": "crossing",
+}
 OPTIONS = TreeOptions(
     leaf_nodes_align=True, vert_align=VertAlign.BOTTOM, distance_to_daughter=1.3, font_style="", font_size=EM
 )
@@ -39,9 +43,9 @@ def tree_svg(sentence: Sentence, theme: Theme = "light") -> str:
 
 
 def tree_figure(
-    sentence: Sentence, theme: Theme = "light", marks: Mapping[Span, "Mark"] | None = None
+    sentence: Sentence, theme: Theme = "light", marks: Mapping[Span, str] | None = None
 ) -> Figure:
-    """The tree or forest. `marks` names what is wrong with an NP, such as "missing"."""
+    """The tree or forest. `marks` puts one of MARK_COLOURS' words on an NP."""
     return TreeDrawing(sentence, theme, marks).figure
 
 
@@ -52,7 +56,7 @@ class TreeDrawing:
         self,
         sentence: Sentence,
         theme: Theme = "light",
-        marks: Mapping[Span, "Mark"] | None = None,
+        marks: Mapping[Span, str] | None = None,
         *,
         gap: float = 16,
         tags: bool = True,
@@ -82,7 +86,7 @@ class TreeDrawing:
             children = [*range(*node.phrase.span)]
         is_np = node.phrase.label in self.sentence.np_labels
         mark = self.marks.get(node.phrase.span, "") if is_np else ""
-        colour = getattr(self.palette, mark) if mark else self.palette.np if is_np else self.palette.edge
+        colour = getattr(self.palette, MARK_COLOURS[mark] if is_np else "edge")
         label = self._label(node.phrase.label, colour if is_np else "", mark)
         for index in range(len(children)):
             label.set_edge_style(index, _Edge(stroke=colour, stroke_width=2 if is_np else 1.2))

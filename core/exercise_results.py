@@ -63,7 +63,9 @@ def hardest_rows(students: Sequence[Student]) -> list[Row]:
                 "Wrong tries each": round(tries, 1),
                 "Commonest mistake": next((f"{n} × {reason}" for reason, n in mistakes.most_common(1)), ""),
             }
-            rows.append(((score(started) or 0, -tries, number), row))
+            # One that no one has finished is hard only if someone has gone wrong in it.
+            rank = score(started) if row["Finished"] else 0 if tries else 100
+            rows.append(((rank, -tries, number), row))
     return [row for _, row in sorted(rows)]
 
 

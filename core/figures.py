@@ -82,8 +82,8 @@ def diff_figure(
     theme: Theme = "light",
     titles: tuple[str, str] = ("Gold", "Predicted"),
 ) -> Figure:
-    """Both trees, with the missing, extra and crossing NPs marked."""
-    marks = diff(gold, predicted).marks
+    """Both trees, with the missing, extra and crossing NPs marked. Of two models' parses neither is wrong."""
+    marks = {span: "only here" if gold.model else mark for span, mark in diff(gold, predicted).marks.items()}
     trees = [
         stack([caption(title, theme, heading=True), tree_figure(sentence, theme, marks)], gap=4)
         for title, sentence in zip(titles, (gold, predicted), strict=True)

@@ -23,7 +23,7 @@ MIME = {
     "html": "text/html",
 }
 ABOUT = {
-    "Diff": "Both trees, with the missing, extra and crossing NPs marked.",
+    "Diff": "Both trees, with the NPs that differ marked.",
     "Tree": "The finished tree. The LaTeX is for the forest package.",
     "One step": "A step’s tags, under the tree as far as it is built.",
     "All steps": "A one-page A4 handout, or the player as a file that works offline.",

@@ -143,6 +143,8 @@ def _scores(exercise_set: ExerciseSet, attempts: Sequence[Attempt], index: int) 
     with rival_overall:
         _score(label, total(counts))
     answer, _, parsed = played[finished.index(index)]
+    if parsed and answer.model == parsed.model and answer.multiword_nps == parsed.multiword_nps:
+        caption("The model had it easy here: the answer is its own parse, which the teacher accepted.")
     if parsed:
         with st.expander("Watch the model do it"):
             ((gold, predicted),) = align([answer], [parsed])

@@ -47,20 +47,22 @@ def _review(draft: Draft, key: int) -> bool:
     answer, note, _ = draft.exercises[key]
     usable = False
     with st.container(border=True, key=f"draft_{key}"):
-        tree, form = st.columns([3, 2], vertical_alignment="center")
-        with form:
+        tree = st.container()
+        nps, notes = st.columns([3, 2])
+        with nps, friendly_errors():
             label = "The model’s NPs: check them, and correct the brackets" if answer.model else "NPs"
             typed = st.text_area(label, brackets.to_string(answer), key=f"brackets_{key}", height="content")
-            with friendly_errors():
-                answer = _corrected(answer, typed)
-                usable = True
-            with st.container(horizontal=True, vertical_alignment="bottom"):
-                hint = "Which reading is meant, or a tip"
-                note = st.text_input("Note to the student", note, key=f"note_{key}", placeholder=hint)
-                remove = {"on_click": draft.exercises.pop, "args": (key, None)}
-                st.button("Remove", key=f"remove_{key}", type="tertiary", **remove)
-        with tree:
-            picture(answer, f"tree_{key}")
+            answer = _corrected(answer, typed)
+            usable = True
+        with notes, st.container(horizontal=True, vertical_alignment="bottom"):
+            hint = "Which reading is meant, or a tip"
+            note = st.text_input("Note to the student", note, key=f"note_{key}", placeholder=hint)
+            st.button(
+                "Remove", f"remove_{key}", on_click=draft.exercises.pop, args=(key, None), type="tertiary"
+            )
+        with tree:  # only what students are marked on
+            marked = tuple(phrase for phrase in answer.phrases if phrase.label in answer.np_labels)
+            picture(replace(answer, phrases=marked), f"tree_{key}")
     draft.exercises[key] = Exercise(answer, note)
     return usable
 

@@ -1,6 +1,7 @@
 """Learn: the teacher hands out a set and follows the class's results."""
 
 from collections.abc import Sequence
+from typing import cast
 
 import streamlit as st
 
@@ -98,7 +99,7 @@ def _results(set_id: str) -> None:
         _grid(exercise_set, students)
         st.subheader("Hardest exercises")
         if rows := hardest_rows(students):
-            table("list", list(rows[0]), ([_text(value) for value in row.values()] for row in rows))
+            table("list", list(rows[0]), ([_cell(*item) for item in row.items()] for row in rows))
         _one_student(set_id, students)
 
 
@@ -162,5 +163,5 @@ def _score_cell(value: float | None) -> Cell:
     return f"{value:.0f}%", "high" if value >= 90 else "middling" if value >= 60 else "low"
 
 
-def _text(value: object) -> str:
-    return "–" if value is None else f"{value:g}" if isinstance(value, float) else str(value)
+def _cell(column: str, value: object) -> Cell:
+    return _score_cell(cast(float | None, value)) if column == "Score" else str(value)

@@ -269,3 +269,8 @@ def test_answers_of_version_1_open():
 def test_a_bad_file_of_answers_is_refused_by_name(text, message):
     with pytest.raises(InputError, match=f"^kim.json: .*{message}"):
         read_handin(PAIR, text, "kim.json")
+
+
+def test_an_exercise_that_is_only_begun_is_not_the_hardest():
+    begun = Student("Kim", [Attempt(KETTLE, [HINT]), Attempt(BUS, ["D D D D R D D", *SOLUTION])])
+    assert [row["Exercise"] for row in hardest_rows([begun])] == [2, 1]

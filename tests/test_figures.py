@@ -165,6 +165,8 @@ def test_a_diff_marks_each_np_in_words_on_the_tree_that_has_it():
         "Gold missing NP Alice and Ben took NP the bus to York "
         "Predicted Alice and crossing NP Ben took NP the bus extra NP to York"
     )
+    two_readings = texts(diff_figure(replace(gold, model="en"), predicted).svg())
+    assert two_readings.count("only here") == 3 and "missing" not in two_readings
 
 
 def test_latex_nests_as_the_tree_does():
