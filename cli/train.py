@@ -17,7 +17,8 @@ def train(
     output: Annotated[Path, typer.Option("--output", "-o", help="A new folder for the model.")],
     dev: Annotated[list[Path] | None, typer.Option(help="A dev set. By default one is split off.")] = None,
     base: Annotated[
-        str | None, typer.Option(help="A nestnp model or a Hugging Face encoder. By default, the language's model.")
+        str | None,
+        typer.Option(help="A nestnp model or a Hugging Face encoder. By default, the language's model."),
     ] = None,
     engine: Annotated[Literal["fast", "paper"] | None, typer.Option(help="By default, the base's.")] = None,
     preset: Annotated[
@@ -27,7 +28,8 @@ def train(
     epochs: Annotated[float | None, typer.Option(help="By default, more for a smaller corpus.")] = None,
     seed: Annotated[int | None, typer.Option(help="By default, 0.")] = None,
     changes: Annotated[
-        list[str] | None, typer.Option("--set", metavar="NAME=VALUE", help="Any other setting, such as lora_rank=0.")
+        list[str] | None,
+        typer.Option("--set", metavar="NAME=VALUE", help="Any other setting, such as lora_rank=0."),
     ] = None,
     resume: Annotated[bool, typer.Option("--resume", help="Go on from the folder's checkpoint.")] = False,
     from_: From = None,

@@ -29,7 +29,10 @@ def split_contractions(words: Sequence[Word]) -> list[Word]:
     for (word, (start, end)), following in zip(words, [*(word for word, _ in words[1:]), ""], strict=True):
         lower = word.lower()
         if clitic := _CLITIC.fullmatch(word):
-            split += [(clitic[1], (start, start + clitic.end(1))), (clitic[2], (start + clitic.start(2), end))]
+            split += [
+                (clitic[1], (start, start + clitic.end(1))),
+                (clitic[2], (start + clitic.start(2), end)),
+            ]
         elif lower in CONTRACTIONS and not (lower == "nos" and _follows_pronoun(following)):
             first, second = CONTRACTIONS[lower]
             if len(word) > 1 and word.isupper():

@@ -88,12 +88,19 @@ class Merge:
         return self.constraints.allows_np(span)
 
     def branch(self, step: int, tags: Mapping[tuple[int, int], Tag]) -> "Merge":
-        """This merge as it stood before a step, with more pipes' tags given."""
-        constraints = replace(self.constraints, pipes={**self.constraints.pipes, **tags})
+        """This merge as it stood before a step, with more pipes' tags given and later ones forgotten."""
+        earlier = {place: tag for place, tag in self.constraints.pipes.items() if place[0] <= step}
+        constraints = replace(self.constraints, pipes=earlier | dict(tags))
         other = Merge(self.segments[-1][1], constraints, force=self.force, pairs=self.pairs)
         for taken in self.steps[:step]:
             other._apply(taken)
+        other.done = self.done and step >= len(self.steps)
         return other
+
+    def log_probability(self) -> float:
+        """Of the tags as applied."""
+        tagged = (zip(step.probabilities or (), step.pipes, strict=False) for step in self.steps)
+        return sum(log(row[TAGS.index(tag)] + 1e-12) for pipes in tagged for row, tag in pipes)
 
     def _apply(self, step: Step) -> None:
         self.steps.append(step)

@@ -21,7 +21,7 @@ Word = tuple[str, Span]
 
 BLANK_LINE = re.compile(r"\n[^\S\n]*\n|\r[^\S\r\n]*\r|\u2029")
 OPENERS = frozenset("\"'([{")
-STRAIGHT = str.maketrans("“”„‘’", "\"\"\"''")
+STRAIGHT = str.maketrans("“”„‘’", '"""\'\'')
 CHUNK = 20_000  # characters that are split at once
 MOST_WORDS_REMEMBERED = 100_000
 _spacy_lock = threading.Lock()
@@ -46,7 +46,9 @@ def split_text(
         if input == "tokens" and row.strip():
             words = [(match[0], match.span()) for match in re.finditer(r"\S+", row, re.ASCII)]
             yield _sentence(row, words, start, number, None, file, number)
-        elif words := [word for sentence in _split(row, language) for word in sentence] if row.strip() else []:
+        elif (
+            words := [word for sentence in _split(row, language) for word in sentence] if row.strip() else []
+        ):
             yield _sentence(row, words, start, number, language, file, number)
         start += len(row)
 
@@ -88,7 +90,9 @@ def _split(text: str, language: str) -> list[list[Word]]:
         if len(pipeline.vocab.strings) > MOST_WORDS_REMEMBERED:  # spaCy keeps every word that it has seen
             _pipeline.cache_clear()
         document = pipeline.get_pipe("sentencizer")(pipeline.tokenizer(plain))
-        tokens = [(token.idx, token.idx + len(token), token.is_sent_start, token.is_space) for token in document]
+        tokens = [
+            (token.idx, token.idx + len(token), token.is_sent_start, token.is_space) for token in document
+        ]
     sentences: list[list[Word]] = []
     begins, previous = True, 0
     for start, end, sentence_start, space in tokens:

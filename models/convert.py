@@ -43,7 +43,7 @@ def convert(model: ModelInfo, folder: Path) -> None:
     smooth(network.encoder, inputs)
     if isinstance(network, FastNetwork):
         vectors, spans = network.words(*inputs)[:2], torch.tensor([[0, 2], [2, 3], [3, 5], [5, 9]])
-        parts = {"words": inputs, "pipes": [*vectors, spans, torch.ones(3)], "spans": [*vectors, spans]}
+        parts = {"words": inputs, "step": [*vectors, spans, torch.ones(3)], "spans": [*vectors, spans]}
     else:
         parts = {"tokens": inputs}
     for name, example in parts.items():

@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from nestnp.core.merge import Constraints, Merge, bracket_pairs, run_merges
+from nestnp.core.merge import Constraints, Merge, bracket_pairs
 from nestnp.core.sentence import Phrase, Sentence
 from nestnp.models.confidence import calibrated, np_evidence, sigmoid, step_chances
 from nestnp.models.config import ModelConfig
 from nestnp.models.engine import Batch, Labels
+from nestnp.models.search import alternatives, finish, search
 
 
 class Reading(NamedTuple):
@@ -16,21 +17,28 @@ class Reading(NamedTuple):
     labels: Labels
 
 
-def read(batch: Batch, merges: Sequence[tuple[int, Merge]]) -> list[Reading]:
-    """Finish each merge. The number beside it is its sentence's place in the batch."""
-    run_merges(
-        [merge for _, merge in merges], lambda now: batch.tag_pipes([(merges[i][0], s) for i, s in now])
-    )
-    return [Reading(merge, labels) for (_, merge), labels in zip(merges, batch.label(merges), strict=True)]
-
-
 def best_readings(
     batch: Batch, sentences: Sequence[Sentence], config: ModelConfig, constraints: Constraints | None = None
 ) -> list[Reading]:
-    merges = [
-        Merge(len(s.words), constraints, force=config.force, pairs=bracket_pairs(s.words)) for s in sentences
-    ]
-    return read(batch, list(enumerate(merges)))
+    """Pipes' tags that are given change the parse from their step on: the steps before stay as they were."""
+    given = constraints.pipes if constraints else {}
+    spans = constraints and replace(constraints, pipes={})
+    merges = [Merge(len(s.words), spans, force=config.force, pairs=bracket_pairs(s.words)) for s in sentences]
+    best = search(batch, merges)
+    if given:
+        best = [merge.branch(min(given)[0], given) for merge in best]
+        finish(batch, list(enumerate(best)))
+    return _labelled(batch, list(enumerate(best)))
+
+
+def next_readings(batch: Batch, best: Reading, count: int) -> list[Reading]:
+    """Other readings of the batch's one sentence, best first, each with other NPs."""
+    return _labelled(batch, [(0, merge) for merge in alternatives(batch, best.merge, count)])
+
+
+def _labelled(batch: Batch, merges: Sequence[tuple[int, Merge]]) -> list[Reading]:
+    labels = batch.label(merges) if merges else []
+    return [Reading(merge, own) for (_, merge), own in zip(merges, labels, strict=True)]
 
 
 def as_sentence(sentence: Sentence, reading: Reading, config: ModelConfig, model: str) -> Sentence:

@@ -36,7 +36,12 @@ class Labels(NamedTuple):
 class Batch(Protocol):
     """Some sentences as an engine has read them. It serves any number of merges of each."""
 
+    tries: int  # at how many doubtful pipes a parse also tries the other tag
+
     def tag_pipes(self, states: Sequence[State]) -> Sequence[Probabilities]: ...
+
+    def score(self, merges: Sequence[tuple[int, Merge]]) -> list[float]:
+        """How good each finished merge is, to compare those of one sentence."""
 
     def label(self, merges: Sequence[tuple[int, Merge]]) -> list[Labels]: ...
 

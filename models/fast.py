@@ -42,6 +42,8 @@ def _best_of(scores: np.ndarray, allowed: np.ndarray) -> list[int]:
 
 
 class FastBatch:
+    tries = 2
+
     def __init__(self, runtime: Runtime, config: ModelConfig, sentences: Sequence[Sequence[str]]) -> None:
         self._runtime, self._config = runtime, config
         self._firsts = [0, *accumulate(map(len, sentences))]
@@ -54,15 +56,30 @@ class FastBatch:
         self._agreeing_tags = _best_of(scores, np.where(np.c_[self._nouns], *_tag_kinds(config.tags)))
 
     def tag_pipes(self, states: Sequence[State]) -> list[Probabilities]:
-        (logits,) = self._runtime.run("pipes", *self._vectors, *pack_spans(states, self._firsts))
-        rows = softmax(self._runtime.fetch(logits)).tolist()
+        (chances,) = self._runtime.run("step", *self._vectors, *pack_spans(states, self._firsts))
+        rows = self._runtime.fetch(chances).tolist()
         starts = accumulate((len(segments) for _, segments in states), initial=0)
         return [rows[at : at + len(segments) - 1] for at, (_, segments) in zip(starts, states, strict=False)]
 
+    def score(self, merges: Sequence[tuple[int, Merge]]) -> list[float]:
+        """Each phrase's log-odds, summed, with the steps' log-probability as a second opinion."""
+        chances = self._chances([(index, list(merge.built)) for index, merge in merges])
+        nps, others = chain_kinds(self._config.categories)
+        as_np, as_other, none = np.log(np.stack([chances @ nps, chances @ others, chances[:, 0]]) + 1e-12)
+        rows = zip((as_np - none).tolist(), (as_other - none).tolist(), strict=True)
+        return [
+            sum(odds[tag != "NP"] for tag, odds in zip(merge.built.values(), rows, strict=False))
+            + merge.log_probability() / 2
+            for _, merge in merges
+        ]
+
+    def _chances(self, states: Sequence[State]) -> np.ndarray:
+        (logits,) = self._runtime.run("spans", *self._vectors, pack_spans(states, self._firsts)[0])
+        return softmax(self._runtime.fetch(logits))
+
     def label(self, merges: Sequence[tuple[int, Merge]]) -> list[Labels]:
         states = [(index, [*self._words(index), *merge.built]) for index, merge in merges]
-        (logits,) = self._runtime.run("spans", *self._vectors, pack_spans(states, self._firsts)[0])
-        chances = softmax(self._runtime.fetch(logits))
+        chances = self._chances(states)
         nps, others = chain_kinds(self._config.categories)
         odds = np.log((chances[:, nps].sum(axis=1) + 1e-12) / (chances[:, ~nps].sum(axis=1) + 1e-12))
         rows = zip(odds.tolist(), *(_best_of(chances, kind) for kind in (nps, others, ~nps)), strict=True)

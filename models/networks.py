@@ -7,6 +7,7 @@ from torch.nn import functional as F
 from nestnp.models.config import ModelConfig
 
 LONGEST = 32  # longer spans share a length embedding
+DOUBT = 0.3  # a span whose odds of being an NP are below this is merged as another phrase
 
 
 class WordEncoder(nn.Module):
@@ -53,6 +54,9 @@ class FastNetwork(nn.Module):
         self.category = nn.Sequential(nn.Linear(width, width), nn.ReLU())
         self.chain = nn.Linear(width, len(config.categories))
         nn.init.constant_(self.chain.bias[:1].data, 6.0)  # most spans are no phrase
+        self.np_chains = nn.Buffer(
+            torch.tensor([float("NP" in c) for c in config.categories]), persistent=False
+        )
 
     def words(self, ids: Tensor, mask: Tensor, first: Tensor, last: Tensor) -> tuple[Tensor, ...]:
         """What each word adds to a span that it opens or closes, and its logits as a noun and for tags."""
@@ -72,6 +76,24 @@ class FastNetwork(nn.Module):
             before, after = torch.cat([edge, segments[:-1] * gate]), torch.cat([segments[1:] * gate, edge])
             segments = segments + F.relu(layer(torch.cat([before, segments, after], dim=1)))
         return (self.pair(torch.cat([segments[:-1], segments[1:]], dim=1)).float(),)
+
+    def step(self, opening: Tensor, closing: Tensor, spans: Tensor, joined: Tensor) -> tuple[Tensor]:
+        """Each pipe's probabilities. `NP` needs both a yes from the pipe and a likely NP as the result.
+
+        A pipe sees only its neighbours. After one wrong merge it would go on calling what follows an NP.
+        """
+        (logits,) = self.pipes(opening, closing, spans, joined)
+        as_np, as_other, keep = logits.softmax(dim=1).unbind(dim=1)
+        kept = (keep >= torch.maximum(as_np, as_other)) | (joined == 0)
+        yes = torch.ones(1, dtype=torch.bool, device=kept.device)
+        opens, closes = torch.cat([yes, kept]), torch.cat([kept, yes])
+        group = opens.long().cumsum(0) - 1  # [segments]: which of the next step's segments each is in
+        result = torch.stack([spans[:, 0][opens][group[:-1]], spans[:, 1][closes][group[1:]]], dim=1)
+        result = torch.where(joined.unsqueeze(1) > 0, result, spans[:-1])  # never across two sentences
+        chance = self.spans(opening, closing, result)[0].softmax(dim=1).mul(self.np_chains).sum(dim=1)
+        merge = as_np + as_other
+        as_np = torch.minimum(as_np, merge * chance / (chance + (1 - chance) * DOUBT))
+        return (torch.stack([as_np, (merge - as_np).clamp(min=0), keep], dim=1),)
 
     def spans(self, opening: Tensor, closing: Tensor, spans: Tensor) -> tuple[Tensor]:
         """Logits for each span's chain of categories. The first chain is the empty one: no phrase."""

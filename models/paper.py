@@ -21,6 +21,8 @@ def with_pipes(words: Sequence[str], segments: Sequence[Span]) -> list[str]:
 
 
 class PaperBatch:
+    tries = 0  # greedy, as in the paper
+
     def __init__(self, runtime: Runtime, config: ModelConfig, sentences: Sequence[Sequence[str]]) -> None:
         self._runtime, self._sentences = runtime, sentences
         self._read: dict[State, tuple[Probabilities, list[float]]] = {}
@@ -42,6 +44,9 @@ class PaperBatch:
 
     def tag_pipes(self, states: Sequence[State]) -> list[Probabilities]:
         return [pipes for pipes, _ in self._classify(states)]
+
+    def score(self, merges: Sequence[tuple[int, Merge]]) -> list[float]:
+        return [merge.log_probability() for _, merge in merges]
 
     def label(self, merges: Sequence[tuple[int, Merge]]) -> list[Labels]:
         first_steps = [(i, merge.steps[0].segments if merge.steps else merge.segments) for i, merge in merges]

@@ -9,7 +9,7 @@ from nestnp.core.merge import Constraints
 from nestnp.core.sentence import Sentence, Step
 from nestnp.core.text import Input, split_text
 from nestnp.models.config import ModelConfig
-from nestnp.models.decoding import Reading, as_sentence, best_readings
+from nestnp.models.decoding import Reading, as_sentence, best_readings, next_readings
 from nestnp.models.engine import Batch, Runtime
 from nestnp.models.fast import FastBatch
 from nestnp.models.paper import PaperBatch, with_pipes
@@ -58,6 +58,15 @@ class Parser:
         """Parse one sentence under constraints. What the encoder has read of it is remembered."""
         (reading,) = best_readings(self._remembered(sentence.words), [sentence], self.config, constraints)
         return as_sentence(sentence, reading, self.config, self.name)
+
+    def readings(
+        self, sentence: Sentence, constraints: Constraints | None = None, count: int = 5
+    ) -> list[Sentence]:
+        """What `reparse` gives, then the next-best readings: at most `count`, no two with the same NPs."""
+        batch = self._remembered(sentence.words)
+        (best,) = best_readings(batch, [sentence], self.config, constraints)
+        readings = [best, *next_readings(batch, best, count - 1)]
+        return [as_sentence(sentence, reading, self.config, self.name) for reading in readings]
 
     def read_at(self, sentence: Sentence, step: Step) -> str | None:
         """The string that BERT read at this step, if the engine reads one at every step."""

@@ -1,7 +1,6 @@
 """8-bit matrix products for the encoder, at little cost in accuracy."""
 
 import logging
-import os
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -11,7 +10,7 @@ from torch import Tensor, nn
 
 from nestnp.models.networks import WordEncoder
 
-ALPHA = float(os.environ.get("ALPHA", 0.5))
+ALPHA = 0.5  # how much of a channel's range goes into the weights
 
 
 class Smoothed(nn.Module):
@@ -44,12 +43,12 @@ def smooth(encoder: WordEncoder, inputs: Sequence[Tensor]) -> None:
     for hook in hooks:
         hook.remove()
     for name, layer in layers.items():
-        if layer in peaks and ALPHA:
+        if layer in peaks:
             encoder.set_submodule(name, Smoothed(layer, peaks[layer]))
 
 
 def quantise(path: Path) -> None:
-    """Replace the graph's file. Its weights go beside it, so that only the embeddings in use are ever read."""
+    """Replace the graph's file. Its weights go beside it, so that only the embeddings in use are read."""
     from onnxruntime.quantization import quantize_dynamic
 
     graph = onnx.load(path)
@@ -62,9 +61,7 @@ def quantise(path: Path) -> None:
             op_types_to_quantize=["MatMul"],
             nodes_to_quantize=names,
             per_channel=True,
-            reduce_range=bool(
-                int(os.environ.get("RR", 1))
-            ),  # without VNNI, products of full 8-bit weights overflow
+            reduce_range=True,  # without VNNI, products of full 8-bit weights overflow
             use_external_data_format=True,
         )
     finally:

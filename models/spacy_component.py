@@ -30,7 +30,9 @@ class NestedNounPhrases:
                 nps = [(np, tokens) for _, tokens in sentences for np in next(parsed).noun_phrases]
                 doc.spans[self.key] = SpanGroup(
                     doc,
-                    spans=[Span(doc, tokens[np.start].i, tokens[np.end - 1].i + 1, "NP") for np, tokens in nps],
+                    spans=[
+                        Span(doc, tokens[np.start].i, tokens[np.end - 1].i + 1, "NP") for np, tokens in nps
+                    ],
                     attrs={
                         "scores": [np.confidence for np, _ in nps],
                         "depths": [np.depth for np, _ in nps],
@@ -44,7 +46,9 @@ class NestedNounPhrases:
         if not doc.has_annotation("SENT_START"):
             self.sentencizer(doc)
         for span in doc.sents:
-            words = [(token.text, (token.idx, token.idx + len(token))) for token in span if not token.is_space]
+            words = [
+                (token.text, (token.idx, token.idx + len(token))) for token in span if not token.is_space
+            ]
             words = split_contractions(words) if self.parser.config.language == "pt" else words
             check_length(len(words))
             if words:
@@ -52,6 +56,8 @@ class NestedNounPhrases:
                 yield Sentence(tuple(word for word, _ in words)), [tokens[start] for _, (start, _) in words]
 
 
-@Language.factory("nestnp", default_config={"model": "en", "device": "auto", "key": "nps"}, assigns=["doc.spans"])
+@Language.factory(
+    "nestnp", default_config={"model": "en", "device": "auto", "key": "nps"}, assigns=["doc.spans"]
+)
 def make_component(nlp: Language, name: str, model: str, device: str, key: str) -> NestedNounPhrases:
     return NestedNounPhrases(nlp, model, device, key)

@@ -46,7 +46,7 @@ class Trainer:
         self.parser = Parser(TorchRuntime(network, start.subwords, self.device), start.config, folder.name)
 
     def fit(self, sentences: Sequence[Sentence], dev: Sequence[Sentence]) -> None:
-        """Train to the end, and leave the network with its best weights, or its last if there is no dev set."""
+        """Train to the end, and leave the network with its best weights: with no dev set, its last."""
         position, main = self.position, self.accelerator.is_main_process
         epochs = self.settings.epochs_for(sum(len(sentence.words) for sentence in sentences))
         began = time.monotonic() - position.seconds

@@ -53,6 +53,8 @@ def train(
     report = report if main else lambda message: None
     _check_folder(folder, resume)
     split = _prepare(sentences, dev, settings, report)
+    processes = f", in {accelerator.num_processes} processes" if accelerator.num_processes > 1 else ""
+    report(f"Training on {len(split.train):,} sentences{processes}.")
     trees = _as_trees(split.train, settings, device)
     start = start_network(settings, trees)
     accelerator.wait_for_everyone()
@@ -105,7 +107,6 @@ def _prepare(
         report(f"Removed {len(split.removed):,} training sentences that are also in dev, such as: {examples}")
     if not split.train:
         raise NestnpError("There is no annotated sentence to train on, apart from those in the dev set.")
-    report(f"Training on {len(split.train):,} sentences.")
     return split
 
 
