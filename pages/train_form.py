@@ -106,6 +106,9 @@ def _pick_start() -> dict[str, Any]:
     usual = choose_settings(preset).base
     linked = None if "train_base" in st.session_state else st.query_params.get("base")
     bases = [model.name for model in list_models()] + ENCODERS
+    if st.session_state.get("train_base") in set(st.session_state.get("train_bases", ())) - set(bases):
+        _forget("train_base", "train_engine")  # renamed or deleted: it must not pass for a Hugging Face name
+    st.session_state["train_bases"] = bases
     st.session_state["train_base"] = st.session_state.get("train_base") or (
         linked if linked in bases else usual
     )
