@@ -44,9 +44,9 @@ def _rate(rate: float) -> dict[str, float]:
     return {"learning_rate": rate, "head_learning_rate": rate}
 
 
-def _recipe(base: str, rate: float, licence: str, **changes: Any) -> dict[str, Any]:
+def _recipe(base: str, rate: float, **changes: Any) -> dict[str, Any]:
     shared = {"layers": 8, "lora_rank": 24, "optimizer": "muon", "batch_words": 400}
-    return shared | _rate(rate) | {"base": base, "licence": licence} | changes
+    return shared | _rate(rate) | {"base": base} | changes
 
 
 _PAPER: dict[str, Any] = {
@@ -68,10 +68,10 @@ PRESETS: dict[str, dict[str, Any]] = {
     "paper": _PAPER,
     "paper-sv": _PAPER | {"base": "KB/bert-base-swedish-cased", "language": "sv", "batch_examples": 64},
     # The bundled models' recipes. Their cards name the data.
-    "en": _recipe("FacebookAI/roberta-base", 1.5e-3, "CC BY 4.0", epochs=5, batch_words=500),
-    "en-paper": _recipe("en", 1e-3, "CC BY 4.0", engine="paper", epochs=1, batch_words=600),
-    "pt": _recipe(MULTILINGUAL, 2e-3, "CC BY-SA 4.0", language="pt", epochs=5),
-    "sv": _recipe("pt", 1.5e-3, "CC BY-SA 4.0", language="sv", epochs=8),
+    "en": _recipe("FacebookAI/roberta-base", 1.5e-3, epochs=5, batch_words=500),
+    "en-paper": _recipe("en", 1e-3, engine="paper", epochs=1, batch_words=600),
+    "pt": _recipe(MULTILINGUAL, 2e-3, language="pt", epochs=5),
+    "sv": _recipe("pt", 1.5e-3, language="sv", epochs=8),
 }
 
 
