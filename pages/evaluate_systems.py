@@ -17,13 +17,13 @@ from nestnp.core.workspace.predictions import predict
 from nestnp.models.chunker.registry import list_chunkers
 from nestnp.models.registry import get_model, list_models
 from nestnp.models.seen import read_seen
-from nestnp.pages.widgets import friendly_errors, get_parser
+from nestnp.pages.widgets import get_parser, notice
 
 if TYPE_CHECKING:
     from nestnp.models.parser import Parser
 
 MOST_UPLOADS = 4
-UPLOADED = "evaluate_uploaded"  # how many files this session has added
+UPLOADS = "evaluate_uploads"
 
 
 class System(NamedTuple):
@@ -76,20 +76,28 @@ def get_system(name: str, corpus: Corpus) -> System:
 
 def upload_predictions(corpus: Corpus) -> None:
     """A button that adds a file of predictions to the pickers, and chooses it. Call it before them."""
-    added = st.session_state.get(UPLOADED, 0)  # in the keys, so that a success closes and empties the form
-    with st.popover("Upload predictions", icon=":material/upload:", key=f"evaluate_upload_{added}"):
+    # Each attempt gets an empty form, and a success a new menu, which is closed.
+    state = st.session_state.setdefault(UPLOADS, {"tried": 0, "added": 0, "problem": ""})
+    with st.popover("Upload predictions", icon=":material/upload:", key=f"evaluate_upload_{state['added']}"):
         st.caption("Any corpus format, with this corpus’s sentences and words in the same order.")
         files = st.file_uploader(
             "Predictions",
             accept_multiple_files=True,
             label_visibility="collapsed",
-            key=f"evaluate_files_{corpus.id}_{added}",
+            key=f"evaluate_files_{state['tried']}",
         )
+        with st.container():
+            if state["problem"]:
+                notice(state["problem"], "error")
         if files:
-            with friendly_errors(), st.spinner("Reading the predictions"):
-                st.session_state["model"] = _add_upload(corpus, [(f.name, f.getvalue()) for f in files])
-                st.session_state[UPLOADED] = added + 1
-                st.rerun()
+            try:
+                with st.spinner("Reading the predictions"):
+                    st.session_state["model"] = _add_upload(corpus, [(f.name, f.getvalue()) for f in files])
+                state.update(added=state["added"] + 1, problem="")
+            except NestnpError as error:
+                state["problem"] = str(error)
+            state["tried"] += 1
+            st.rerun()
 
 
 def _add_upload(corpus: Corpus, files: list[tuple[str, bytes]]) -> str:
