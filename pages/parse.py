@@ -4,6 +4,7 @@ from pathlib import Path
 
 import streamlit as st
 
+from nestnp.core.text import check_language
 from nestnp.pages.access import is_owner
 from nestnp.pages.parse_input import text_input
 from nestnp.pages.parse_options import choose_options
@@ -43,6 +44,7 @@ def show() -> None:
         with st.container(key="parse_progress"), st.empty():
             _parse_more(text)
         st.rerun()
+    check_language(text.parser.config.language)  # loads the tokeniser while the page is being read
 
 
 def _parsed_text(request: Request, model: str) -> ParsedText:

@@ -30,7 +30,7 @@ def download_menu(request: Request, text: ParsedText, shown: Sentence) -> None:
     def button(format: formats.OutputFormat) -> None:
         st.download_button(
             FORMATS[format],
-            lambda: formats.export(text.showing(index, shown), format, name)[0],
+            lambda: formats.export(text.showing(index, shown), format, name, on_notice=_said)[0],
             formats.file_name(name, format),
             key=f"parse_download_{format}",
             on_click="ignore",
@@ -38,8 +38,14 @@ def download_menu(request: Request, text: ParsedText, shown: Sentence) -> None:
             disabled=not whole,
         )
 
-    with st.popover("Download NPs", icon=":material/table:"), st.container(gap="xxsmall"):
+    with st.popover("Download NPs", icon=":material/table:"), st.container(gap="xxsmall", width=260):
         if len(text.sentences) > 1:
             caption(f"All {len(text.sentences):,} sentences." if whole else "The text is still being parsed.")
         for format in FORMATS:
             button(format)
+        if shown.model:
+            caption("Brackets, Penn and IOB2 cannot say that a model made a tree: they read back as gold.")
+
+
+def _said(notice: str) -> None:
+    """The menu says it before the click. During a download nothing can be shown."""

@@ -11,7 +11,7 @@ from nestnp.core.errors import NestnpError
 from nestnp.core.formats import read_bytes
 from nestnp.core.sentence import Sentence
 from nestnp.core.text import split_text
-from nestnp.pages.parse_request import Mode
+from nestnp.pages.parse_request import FIRST_TEXT, Mode
 
 if TYPE_CHECKING:
     from nestnp.models.parser import Parser
@@ -58,6 +58,8 @@ class ParsedText:
             data = text.encode(errors="replace")
             self._rest = read_bytes(data, file, on_invalid=lambda error: self.problems.append(str(error)))
         else:
+            # A first visit need not wait some seconds for the tokeniser to load.
+            mode = "tokens" if text == FIRST_TEXT else mode
             self._rest = split_text(text, parser.config.language, mode, file)
 
     @property

@@ -67,9 +67,9 @@ def with_rival(shown: Replay, rival: "Parser") -> Replay:
         return shown._replace(tracks=tracks)
     count = len(ours) + len(theirs)
     verdict = (
-        f"They differ in {count} noun phrase{'s' * (count > 1)}."
+        f"The two trees differ in {count} noun phrase{'s' * (count > 1)}."
         if count
-        else "They find the same noun phrases."
+        else "Both trees have the same noun phrases."
     )
     return Replay(tracks, f"{shown.note} {verdict}".strip(), parse, (rival.name, title))
 

@@ -76,7 +76,7 @@ export function layOut({ words, phrases = [], levels = 0 }, folded) {
   const rise = clamp(230 / top, 24, 42);
   for (const node of nodes) node.y = -10 - node.level * rise;
   const pipeX = (word) => cellOf[word].left - GAP / 2;
-  return { cells, cellOf, nodes, width, top: -34 - top * rise, pipeX };
+  return { cells, cellOf, nodes, width, levels: top, top: -34 - top * rise, pipeX };
 }
 
 // The phrases to fold so that the sentence fits a width: the shortest that will do, never most of the sentence.

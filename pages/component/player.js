@@ -3,7 +3,7 @@
 import { button, html } from "./dom.js";
 import { builtAt, describe, sceneAt } from "./frames.js";
 import { legend } from "./legend.js";
-import { quote } from "./layout.js";
+import { layOut, quote } from "./layout.js";
 import { Overview } from "./overview.js";
 import { Passage } from "./passage.js";
 import { Transport } from "./transport.js";
@@ -13,6 +13,7 @@ import { askForTag } from "./whatif.js";
 export default function player(root, send) {
   let data = null;
   let panels = [];
+  let levels = 0; // two trees get the same room, so that their words stand on one line
   let resume = false; // play on when the answer to a what-if arrives
   const views = () => panels.map((panel) => panel.view);
   const parts = () => panels.flatMap((panel) => [panel.view, panel.overview]);
@@ -50,7 +51,7 @@ export default function player(root, send) {
   function show(at) {
     panels.forEach(({ view, title, caption, read, element }, index) => {
       const track = data.tracks[index];
-      view.draw(sceneAt(track, at));
+      view.draw({ ...sceneAt(track, at), levels });
       element.style.flexBasis = `${view.layout.width * 0.72}px`; // side by side, where both stay readable
       Object.assign(title, { textContent: track.title, hidden: !track.title });
       caption.textContent = describe(track, at);
@@ -147,6 +148,7 @@ export default function player(root, send) {
       scrollTogether(views());
       fitToScreen();
     }
+    levels = panels.length > 1 ? Math.max(...data.tracks.map((track) => layOut(track, new Set()).levels)) : 0;
     const finished = transport.at === transport.last && !resume;
     const same = previous?.id === data.id && previous.step === data.step;
     const linked = !previous && data.address ? Number(new URL(location).searchParams.get("step")) : 0;
