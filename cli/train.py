@@ -43,8 +43,8 @@ def train(
         raise NestnpError(f"--set takes NAME=VALUE, not “{wrong[0]}”.")
     named = {"base": base, "engine": engine, "language": language, "epochs": epochs, "seed": seed}
     settings = choose_settings(preset, **named | dict(change.split("=", 1) for change in changes or ()))
-    sentences = list(read_paths(paths, from_, skip_invalid))
-    held_out = list(read_paths(dev, from_, skip_invalid)) if dev else []
+    sentences = list(read_paths(paths, from_, skip_invalid, gold=False))
+    held_out = list(read_paths(dev, from_, skip_invalid, gold=False)) if dev else []
 
     from nestnp.training.train import train as run
 

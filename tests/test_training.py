@@ -189,3 +189,8 @@ def test_augmenting_keeps_the_letters(sentence, seed):
     sentence = replace(sentence, tags=tuple("HYPH" if word == "-" else "NN" for word in sentence.words))
     letters = ["".join(s.words).lower().rstrip(".") for s in (sentence, augment(sentence, Random(seed)))]
     assert letters[0] == letters[1]
+
+
+def test_model_output_that_no_one_accepted_is_not_trained_on(quick, tiny_trees, tmp_path):
+    with pytest.raises(NestnpError, match="no annotated sentence"):
+        train([replace(tree, model="en") for tree in tiny_trees], tmp_path / "m", quick, device="cpu")

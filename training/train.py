@@ -99,8 +99,7 @@ def _check_folder(folder: Path, resume: bool) -> None:
 def _prepare(
     sentences: Iterable[Sentence], dev: Iterable[Sentence], settings: Settings, report: Report
 ) -> Split:
-    annotated = ([sentence for sentence in part if sentence.known != "nothing"] for part in (sentences, dev))
-    split = split_corpus(next(annotated), next(annotated), settings.seed)
+    split = split_corpus(_gold(sentences, report), _gold(dev, report), settings.seed)
     report(split.note)
     if split.removed:
         examples = "; ".join(sentence.text[:50] for sentence in split.removed[:3])
@@ -108,6 +107,13 @@ def _prepare(
     if not split.train:
         raise NestnpError("There is no annotated sentence to train on, apart from those in the dev set.")
     return split
+
+
+def _gold(sentences: Iterable[Sentence], report: Report) -> list[Sentence]:
+    annotated = [sentence for sentence in sentences if sentence.known != "nothing"]
+    if unreviewed := sum(bool(sentence.model) for sentence in annotated):
+        report(f"Left out {unreviewed:,} sentences that a model parsed and no one has accepted.")
+    return [sentence for sentence in annotated if not sentence.model]
 
 
 def _as_trees(sentences: list[Sentence], settings: Settings, device: str) -> list[Sentence]:
