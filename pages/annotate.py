@@ -5,6 +5,7 @@ import streamlit as st
 from nestnp.core.annotation.draft import Scope
 from nestnp.core.workspace import review
 from nestnp.core.workspace.corpora import Corpus
+from nestnp.core.workspace.entries import list_entries
 from nestnp.pages import annotate_exchange
 from nestnp.pages.annotate_editor import Settings, editor
 from nestnp.pages.corpus_widgets import pick_corpus, progress_bar
@@ -30,7 +31,7 @@ def show() -> None:
         corpus = pick_corpus(width=240)
         if corpus is None:
             return
-        settings = _settings()
+        settings = _settings(corpus)
         st.space("stretch")
         annotate_exchange.agreement_menu(corpus)
         with st.container(width=135):
@@ -45,7 +46,7 @@ def show() -> None:
         st.page_link(page("train"), label="Train on this corpus", icon=PAGES["train"], query_params=query)
 
 
-def _settings() -> Settings:
+def _settings(corpus: Corpus) -> Settings:
     def from_the_top() -> None:
         st.query_params.pop("entry", None)
 
@@ -60,8 +61,7 @@ def _settings() -> Settings:
         bind="query-params",
         help="What Accept makes gold. With NPs, the model’s other phrases and parts of speech stay unknown.",
     )
-    names = [*(model.name for model in available_models()), NO_MODEL]
-    model = st.selectbox("Model", names, key="model", bind="query-params", width=150)
+    model = _pick_model(corpus)
     reparse = st.toggle(
         "Re-parse",
         value=True,
@@ -69,7 +69,21 @@ def _settings() -> Settings:
         bind="query-params",
         help="After each correction the model parses the rest around it. A gold tree is never re-parsed.",
     )
-    return Settings(QUEUES[queue], SCOPES[scope], None if model == NO_MODEL else model, reparse)
+    return Settings(QUEUES[queue], SCOPES[scope], model, reparse)
+
+
+def _pick_model(corpus: Corpus) -> str | None:
+    """By default the one that parsed the corpus, as it knows the language."""
+    names = [model.name for model in available_models()]
+    arrived = "model" not in st.session_state
+    changed = st.session_state.get("annotate_corpus") != corpus.id
+    st.session_state["annotate_corpus"] = corpus.id
+    if "model" not in st.query_params if arrived else changed:
+        for entry in list(list_entries(corpus.id, 0, 1)):
+            if entry.original.model in names:
+                st.session_state["model"] = entry.original.model
+    name = st.selectbox("Model", [*names, NO_MODEL], key="model", bind="query-params", width=150)
+    return None if name == NO_MODEL else name
 
 
 def _rank(corpus: Corpus, settings: Settings) -> None:

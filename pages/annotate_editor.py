@@ -53,6 +53,7 @@ class _Desk:
     """What a session remembers between runs."""
 
     handled: list[str] = field(default_factory=list)  # the tokens of the last event's finished actions
+    entry: int = 0  # the sentence on show
     error: str = ""
     notice: str = ""
     parsers: dict[str, "Parser"] = field(default_factory=dict)  # the one that was last used
@@ -86,6 +87,9 @@ def editor(corpus: Corpus, settings: Settings) -> None:
         if not (entry := _current(corpus, settings.queue)):
             notice(EMPTY[settings.queue])
             return
+        if desk.entry not in (0, entry.id):
+            desk.error = ""
+        desk.entry = entry.id
         head = history.latest(entry)
         data = editor_data(head, settings.scope, helper)
         data |= {"handled": desk.handled, "error": desk.error, "notice": desk.notice}
@@ -113,7 +117,7 @@ def _handle(event: component.Event, desk: _Desk, corpus: Corpus, queue: Queue, h
         except WorkspaceError as error:  # the browser keeps the action, and sends it again
             desk.error = str(error)
             return
-        except (NestnpError, ValidationError) as error:
+        except (NestnpError, OSError, ValidationError) as error:
             desk.error = f"That was not done. {error}"
         desk.handled.append(record["token"])
 

@@ -239,3 +239,13 @@ def test_repeated_sentences_pair_by_id_before_order():
     pairing = Pairing([replace(DETACHED, id="other"), replace(DETACHED, id="1"), tree(TRACED)])
     assert {place: other.id for place, other in pairing.pair(own).items()} == {0: "1", 1: "other"}
     assert [sentence.words[0] for sentence in pairing.unpaired()] == ["The"]
+
+
+def test_a_model_that_fails_does_not_cost_the_edit():
+    def broken():
+        raise NestnpError("The model is damaged.")
+
+    action = Action(kind="phrases", chains=[(2, 7, ())], entry=1, author="Ada", token="1")
+    draft, summary = edit(open_draft(ATTACHED), action, broken)
+    assert draft.sentence.np_spans == DETACHED.np_spans
+    assert summary.endswith("Not re-parsed: The model is damaged.")

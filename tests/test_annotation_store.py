@@ -240,3 +240,26 @@ def test_deleting_a_corpus_takes_its_history():
     do(id, "accept")
     delete_corpus(corpus)
     assert not history.lines(id)
+
+
+def test_the_editor_gets_the_nearest_undo_and_redo_states_first():
+    _, id = new_corpus(replace(ATTACHED, model=""))
+    for word in (1, 2, 4, 5):
+        do(id, "word", number=word, noun=True)
+    do(id, "undo")
+    do(id, "undo")
+    counts = [
+        [len(change.draft.sentence.nouns) for change in history.chain(head(id), link, most)]
+        for link, most in (("undo", 9), ("redo", 9), ("undo", 1))
+    ]
+    assert counts == [[4, 3], [6, 7], [4]]
+
+
+def test_a_stored_history_of_version_1_opens(tiny_path):
+    corpus, id = new_corpus(ATTACHED)
+    with database.connection() as db:
+        db.executescript((tiny_path.parent / "history-v1.sql").read_text("utf-8"))
+    assert (nps(id), head(id).draft.pinned) == (DETACHED.np_spans, {(2, 7)})
+    assert review.progress(corpus).drafted == 1
+    do(id, "undo")
+    assert nps(id) == ATTACHED.np_spans

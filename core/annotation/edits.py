@@ -32,7 +32,10 @@ def edit(draft: Draft, action: Action, helper: Helper) -> tuple[Draft, str]:
             draft = set_phrases(before, chains)
             confirmed = f"Confirmed {', '.join(quote(sentence, span) for span in chains)}"
             summary = describe(sentence, draft.sentence) or confirmed
-    return reparse(draft, action.scope, helper) if action.reparse else draft, summary
+    try:
+        return reparse(draft, action.scope, helper) if action.reparse else draft, summary
+    except (NestnpError, OSError) as error:  # a model that fails must not cost the edit
+        return draft, f"{summary}. Not re-parsed: {error}"
 
 
 def adopt(draft: Draft, theirs: Sentence) -> Draft:

@@ -84,11 +84,11 @@ def conflicts(entry: Entry) -> list[Change]:
 
 def chain(change: Change, link: Literal["undo", "redo"], most: int) -> list[Change]:
     """The states that undo, or redo, would pass through, nearest first."""
-    found: list[Change] = []
-    entry = change.entry
-    while len(found) < most and (following := get_change(entry, getattr(change, link))):
-        found.append(change := following)
-    return found
+    path = f"""WITH RECURSIVE path (id) AS (
+        VALUES (?) UNION ALL SELECT {link} FROM changes JOIN path USING (id) LIMIT ?
+    ) SELECT id FROM path"""
+    # Every link leads to an older row.
+    return _select(change.entry, f"id IN ({path}) ORDER BY id DESC", getattr(change, link), most)
 
 
 def lines(entry: int) -> list[Line]:
