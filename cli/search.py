@@ -42,7 +42,7 @@ def search(
     if corpus is None:
         sentences = options.read_paths(paths or [], from_, skip_invalid, gold=False)
         found = matches.search(pattern, sentences, time_limit)
-        total = sum(1 for _ in found) if count else 0
+        total = matches.count(pattern, sentences, time_limit) if count else 0
     else:
         total, found = _in_workspace(pattern, corpus, time_limit)
     lines: Iterable[str]

@@ -30,7 +30,9 @@ FORMATS = {
 
 def show(corpus: Corpus) -> None:
     views = {"Export": _export, "Name and NP labels": _settings, "Delete": _delete, "Backup": _backup}
-    for tab, view in zip(st.tabs(list(views), key="manage", on_change="rerun"), views.values(), strict=True):
+    for tab, view in zip(
+        st.tabs(list(views), key="manage", bind="query-params"), views.values(), strict=True
+    ):
         if tab.open:
             with tab, friendly_errors():
                 view(corpus)

@@ -97,7 +97,7 @@ def _frequency_list(rows: list[tuple[str, int]], title: str) -> str:
 
 def _concordance(hits: pd.DataFrame, narrow: bool) -> pd.Series:
     """The chosen hit."""
-    side, middle = (220, 280) if narrow else (300, 440)  # pixels
+    side, middle = (205, 290) if narrow else (300, 440)  # pixels
 
     def columns(places: Ints) -> Columns:
         matches = [match for _, match in to_matches(hits.loc[places])]
@@ -112,7 +112,7 @@ def _concordance(hits: pd.DataFrame, narrow: bool) -> pd.Series:
         }
 
     config = {
-        "Document": text(110),
+        "Document": text(90 if narrow else 110),
         "Left": st.column_config.TextColumn(width=side, alignment="right"),
         "Match": text(middle),
         "Right": text(side),

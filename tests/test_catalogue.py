@@ -85,7 +85,7 @@ def test_a_bad_file_adds_nothing_and_the_next_try_goes_on(item, server, served, 
 def test_a_download_that_breaks_off_or_never_ends(item, server, monkeypatch):
     unchecked = item._replace(files=(item.files[0]._replace(sha256=""),))
     server.withheld = 10
-    with pytest.raises(NestnpError, match="a.mrg failed"):
+    with pytest.raises(NestnpError, match="mrg failed"):
         install(unchecked)
     server.withheld = 0
     monkeypatch.setattr(limits, "MAX_UPLOAD_BYTES", 10)

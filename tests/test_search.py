@@ -179,6 +179,7 @@ def test_the_examples_of_source_annotation_match(demo):
 )
 def test_patterns(pattern, expected):
     assert found(pattern) == expected
+    assert count(pattern, read_string(TREE)) == len(expected)
 
 
 @pytest.mark.parametrize(
@@ -196,6 +197,7 @@ def test_patterns(pattern, expected):
 )
 def test_features(pattern, expected):
     assert found(pattern, CONLLU) == expected
+    assert count(pattern, read_string(CONLLU)) == len(expected)
 
 
 def test_a_trace_without_brackets_and_markup_do_not_shift_spans():

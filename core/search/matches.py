@@ -7,7 +7,7 @@ from typing import NamedTuple
 from nestnp.core.batches import batched
 from nestnp.core.limits import MAX_SEARCH_SECONDS
 from nestnp.core.search.engine import Search
-from nestnp.core.search.forest import plant
+from nestnp.core.search.forest import Forest, plant
 from nestnp.core.search.trees import tree_of
 from nestnp.core.sentence import Sentence
 
@@ -62,7 +62,9 @@ def search(
 
 
 def count(pattern: str, sentences: Iterable[Sentence], time_limit: float = MAX_SEARCH_SECONDS) -> int:
-    return sum(1 for _ in search(pattern, sentences, time_limit))
+    engine = Search(pattern, time_limit)
+    forests = (_forest(batch, engine, engine.pattern.annotation) for batch in batched(sentences))
+    return sum(len(engine.nodes(forest)) for forest in forests)
 
 
 def concordance(matches: Iterable[Match]) -> Iterator[tuple[str | int, ...]]:
@@ -81,8 +83,15 @@ def frequencies(strings: Iterable[str]) -> list[tuple[str, int]]:
 
 def _matches(engine: Search, sentences: Iterable[Sentence]) -> Iterator[Match]:
     for batch in batched(sentences):
-        forest = plant([tree_of(sentence, engine.pattern.traces) for sentence in batch])
+        if not engine.pattern.annotation:  # then only the hits' labels need it
+            plain = _forest(batch, engine, annotation=False)
+            batch = [batch[tree] for tree in dict.fromkeys(plain.tree[engine.nodes(plain)].tolist())]
+        forest = _forest(batch, engine, annotation=True)
         nodes = engine.nodes(forest)
         found = (batch[tree] for tree in forest.tree[nodes].tolist())
         starts, ends = forest.spans(nodes)
         yield from map(Match, found, starts.tolist(), ends.tolist(), forest.names_of(nodes))
+
+
+def _forest(sentences: list[Sentence], engine: Search, annotation: bool) -> Forest:
+    return plant([tree_of(sentence, engine.pattern.traces, annotation) for sentence in sentences])

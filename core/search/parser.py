@@ -38,7 +38,7 @@ class _Parser:
         self.macros: dict[str, tuple[Condition, int]] = {}  # with how deep each is nested
         self.bound: set[str] = set()
         self.references: set[str] = set()
-        self.traces = False
+        self.traces = self.annotation = False
         self.depth = self.deepest = 0
 
     def statements(self) -> Pattern:
@@ -53,7 +53,7 @@ class _Parser:
                 self.bound.clear()
             if not self.take(r";[;\s]*|\Z") and not self.peek(r"\Z"):
                 self.unexpected()
-        return Pattern(_join(Either, found), frozenset(self.references), self.traces)
+        return Pattern(_join(Either, found), frozenset(self.references), self.traces, self.annotation)
 
     def segments(self) -> Condition:
         parts = [self.expression()]
@@ -119,9 +119,11 @@ class _Parser:
             text = self.name()
             self.traces |= bool(TRACE.fullmatch(text.literal))
             self.traces |= bool(text.expression and re.search(r"NONE|\\\*", text.expression.pattern))
+            self.annotation |= self.traces or bool(text.expression or re.search("[-=]", text.literal))
             parts.append(syntax.Named(text))
         while self.take(r"\{", skip=False):
             key = self.expect(r"[^\s={}]+", "Name a feature here, as in {lemma=be} or {Number=Plur}.")
+            self.annotation = True
             self.expect("=", "A feature needs a value, as in {lemma=be}.")
             parts.append(syntax.Feature(key, self.name(r"[^\s{}\"/]+")))
             self.expect(r"\}", "A closing } is missing here. Give each feature its own braces.")

@@ -99,3 +99,4 @@ class Pattern(NamedTuple):
     condition: Condition
     references: frozenset[str]  # the names that are used after being given
     traces: bool  # whether it mentions empty elements, which are otherwise left out of the trees
+    annotation: bool  # whether traces, function tags or features could change what it matches

@@ -28,8 +28,9 @@ class Tree(NamedTuple):
     phrase_features: Sequence[str] = ()
 
 
-def tree_of(sentence: Sentence, traces: bool = False) -> Tree:
-    length, source = len(sentence.words), sentence.source
+def tree_of(sentence: Sentence, traces: bool = False, annotation: bool = True) -> Tree:
+    """Without the source's `annotation`, which takes most of the time, it is just the normalised tree."""
+    length, source = len(sentence.words), sentence.source if annotation else None
     phrases = [phrase[:3] for phrase in sentence.phrases]
     about = f"document={sentence.document}\ngenre={sentence.genre}"
     tree = Tree(phrases, sentence.tags or [""] * length, sentence.words, [True] * length, about)
