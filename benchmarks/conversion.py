@@ -23,7 +23,7 @@ def main(folder: Path) -> None:
     genres["all"] = [pair for pairs in genres.values() for pair in pairs]
     print(f"{'genre':<12}{'sentences':>10}{'precision':>11}{'recall':>8}{'F1':>8}")
     for genre, pairs in genres.items():
-        score = evaluate(*zip(*pairs, strict=True))["multiword"]
+        score = evaluate([gold for gold, _ in pairs], [ours for _, ours in pairs])["multiword"]
         print(f"{genre:<12}{len(pairs):>10}{score.precision:>11.2f}{score.recall:>8.2f}{score.f1:>8.2f}")
     print(f"Read and converted {speed:,.0f} words a second.")
 

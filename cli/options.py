@@ -61,13 +61,16 @@ def write_output(
     format: str,
     output: Path | None = None,
     steps: bool = False,
-    on_notice: Callable[[str], object] = lambda message: None,
+    on_notice: Callable[[str], object] | None = None,
 ) -> None:
-    """Stream to standard output, or to a file that appears only once it is whole."""
+    """Stream to standard output, or to a file that appears only once it is whole.
+
+    If the format cannot mark model output, a file always gets a warning; standard output only by `on_notice`.
+    """
     if output is not None and str(output) != "-":
-        formats.save(sentences, output, format, steps, on_notice=on_notice)
+        formats.save(sentences, output, format, steps, on_notice=on_notice or warn)
         return
     stdout = typer.get_binary_stream("stdout")  # UTF-8, whatever the console's code page
-    for piece in formats.write(sentences, format, steps, on_notice=on_notice):
+    for piece in formats.write(sentences, format, steps, on_notice=on_notice or (lambda message: None)):
         stdout.write(piece.encode())
         stdout.flush()

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from nestnp.core.errors import InvalidSentence
 from nestnp.core.formats import penn
 from nestnp.core.formats.escapes import escape, escape_tag, spell
-from nestnp.core.formats.labels import TOP, written_tags
+from nestnp.core.formats.labels import root_label, written_tags
 from nestnp.core.formats.table import COLUMNS, np_rows
 from nestnp.core.sentence import Sentence
 
@@ -34,9 +34,7 @@ def to_nltk(sentence: Sentence) -> "nltk.Tree":
     trees: dict[int, Tree] = {}
     for node in reversed(sentence.nodes):
         children = [leaves[child] if isinstance(child, int) else trees[id(child)] for child in node.children]
-        trees[id(node)] = Tree(
-            escape(node.phrase.label) or penn.ROOT_LABELS.get(sentence.known, TOP), children
-        )
+        trees[id(node)] = Tree(escape(node.phrase.label) or root_label(sentence.known), children)
     root = trees[id(sentence.nodes[0])]
     return root[0] if len(root) == 1 and sentence.phrases and sentence.known == "tree" else root
 
@@ -57,7 +55,7 @@ def from_nltk(tree: "nltk.Tree") -> Sentence:
             pieces.append(f"({_spelled(item.label())}")
             todo += [None, *reversed(item)]
         elif isinstance(item, tuple):
-            pieces[0] = f"({penn.ROOT_LABELS['minimal']}"
+            pieces[0] = f"({root_label('minimal')}"
             pieces.append(f"({_spelled(item[1])} {_spelled(item[0])})")
         else:
             pieces.append(_spelled(item))

@@ -193,6 +193,12 @@ def test_what_is_not_gold_keeps_its_mark_or_the_user_is_told(format, change):
     assert kept != any("read back as gold" in notice for notice in notices)
 
 
+def test_a_penn_tree_loses_its_mark_once_accepted():
+    (parsed,) = read_string("(TOP-MODEL-en-paper (NP (NNS owls)) (VBP hunt))")
+    assert (parsed.model, parsed.merges) == ("en-paper", {(0, 2): "R"})
+    assert penn.to_string(replace(parsed, model="")) == "(TOP (NP (NNS owls)) (VBP hunt))"
+
+
 def test_model_output_given_as_gold_is_reported():
     notices = []
     items = [Sentence(("a",), model="en"), Sentence(("b",))]

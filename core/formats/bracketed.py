@@ -8,7 +8,7 @@ from typing import Any
 from nestnp.core import limits
 from nestnp.core.errors import InputError, InvalidSentence
 from nestnp.core.formats.escapes import unescape
-from nestnp.core.formats.labels import PARTIAL_ROOTS, ROOTS, TOP, category, is_phrase, read_tags
+from nestnp.core.formats.labels import ROOTS, TOP, category, is_phrase, read_root, read_tags
 from nestnp.core.formats.tree_blocks import Block, is_comment
 from nestnp.core.sentence import Phrase, Sentence
 
@@ -64,8 +64,10 @@ def build(tokens: Sequence[Token], *, typed: bool = False, **fields: Any) -> Sen
             raise InvalidSentence("A closing bracket comes before its opening bracket. Remove or move it.")
         else:
             place, start, label = path.pop()
-            if not path and (label in ROOTS or label in PARTIAL_ROOTS):
-                _close_root(phrases, place, (start, len(words)), label, fields)
+            if not path and (marks := read_root(label)) is not None:
+                fields |= marks
+                if marks.get("known", "tree") == "tree":
+                    _close_root(phrases, place, (start, len(words)))
             elif label and start < len(words):
                 phrases[place] = Phrase(start, len(words), category(label))
         opened, trace = opener, bare if bare == EMPTY else ""
@@ -91,15 +93,10 @@ def _check_bare_word(word: str, label: str | None, mostly_bare: bool) -> None:
         )
 
 
-def _close_root(
-    phrases: list[Phrase | None], place: int, span: tuple[int, int], label: str, fields: dict[str, Any]
-) -> None:
+def _close_root(phrases: list[Phrase | None], place: int, span: tuple[int, int]) -> None:
     """A root is a phrase only if it branches."""
-    if label in PARTIAL_ROOTS:
-        fields["known"] = PARTIAL_ROOTS[label]
-    elif span[1] - span[0] > 1 and (
-        (first := next(filter(None, phrases[place:]), None)) is None or first.span != span
-    ):
+    first = next(filter(None, phrases[place:]), None)
+    if span[1] - span[0] > 1 and (first is None or first.span != span):
         phrases[place] = Phrase(*span, TOP)
 
 

@@ -7,7 +7,7 @@ from nestnp.core import limits
 from nestnp.core.errors import InputError, InvalidSentence
 from nestnp.core.formats.bracketed import Token, bracket, build, read_blocks, top_level
 from nestnp.core.formats.escapes import escape, spell
-from nestnp.core.formats.labels import PARTIAL_ROOTS, ROOTS, category, is_phrase
+from nestnp.core.formats.labels import ROOTS, category, is_phrase
 from nestnp.core.formats.sources import only_sentence, same_tree
 from nestnp.core.formats.tree_blocks import is_comment, tree_blocks
 from nestnp.core.noun_phrases import listed_nps
@@ -72,7 +72,7 @@ def _tokens(text: str) -> list[Token]:
                 del tokens[start + 1]
             if not label and path:
                 raise InvalidSentence("A bracket has no label. Start it with one, as in [NP the dog].")
-            if len(tokens) == start + 2 and tokens[-1][3] and label not in (*ROOTS, *PARTIAL_ROOTS):
+            if len(tokens) == start + 2 and tokens[-1][3] and label not in ROOTS:
                 tokens[start:] = [(label, tokens[-1][3], "", "")]
             elif len(tokens) == start + 1:
                 raise InvalidSentence(f"“[{label}]” is empty. Give it a word, or remove it.")

@@ -178,7 +178,7 @@ def _share_out(
         if known := [homes[id] for id in REFERENCE.findall(link[2]) if id in homes]:
             homes[link[1]] = max(known)
             linked[max(known)].append(link[0])
-    kept = sum(map(len, (*inside.values(), *linked.values())))
+    kept = sum(map(len, inside.values())) + sum(map(len, linked.values()))
     return inside, linked, len(entities) + len(links) - kept
 
 

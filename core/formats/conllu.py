@@ -13,7 +13,7 @@ from nestnp.core.conversion import to_phrases
 from nestnp.core.dependencies import UNIVERSAL_TAGS, Word, top_down
 from nestnp.core.errors import InputError, InvalidSentence, NestnpError
 from nestnp.core.formats.rows import paragraphs
-from nestnp.core.limits import check_length
+from nestnp.core.limits import check_length, check_phrases
 from nestnp.core.sentence import Known, Phrase, Sentence, Source, Span
 
 COLUMNS = 10
@@ -42,7 +42,9 @@ def read(lines: Iterable[str], file: str) -> Iterator[Sentence | InputError]:
             continue
         count += 1
         try:
-            yield _sentence(block, str(count), document)
+            sentence = _sentence(block, str(count), document)
+            check_phrases(sentence.phrases)
+            yield sentence
         except _BadRow as error:
             problem, row = error.args
             number = next(n for n, line in zip(numbers[::-1], block[::-1], strict=True) if _id(line) == row)

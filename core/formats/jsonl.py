@@ -67,8 +67,9 @@ def _step_record(step: Step) -> dict[str, Any]:
 
 def from_record(record: dict[str, Any]) -> Sentence:
     """The sentence of a well-formed record. `read` checks the records of files first."""
-    fields = {key: record[key] for key in OPTIONAL if key in record}
+    fields: dict[str, Any] = {key: record[key] for key in OPTIONAL if key in record}
     implied = "nothing" if "phrases" not in record else "nps" if _is_nps_only(record) else "tree"
+    fields["heads"] = tuple(record.get("heads", ()))
     fields["known"] = record.get("known", implied)
     fields.setdefault("nouns_known", "nouns" in record)
     return Sentence(
@@ -83,7 +84,7 @@ def from_record(record: dict[str, Any]) -> Sentence:
         steps=tuple(map(_step, record.get("steps", ()))),
         np_labels=frozenset(record.get("np_labels", ["NP"])),
         source=Source(**record["source"]) if "source" in record else None,
-        **fields | {"heads": tuple(record.get("heads", ()))},
+        **fields,
     )
 
 

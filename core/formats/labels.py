@@ -9,8 +9,9 @@ from nestnp.core.sentence import NOUN_TAGS, Known, Sentence
 
 TOP = "TOP"
 ROOTS = frozenset({"", "ROOT", "TOP", "VROOT", "S1"})
-# A root's label says so when the tree under it is only part of the analysis.
-PARTIAL_ROOTS: dict[str, Known] = {"TOP-NPS": "nps", "TOP-MINIMAL": "minimal", "TOP-NOTHING": "nothing"}
+# A root's function tags say so when its tree is only part of the analysis, or a model's.
+MARKED_ROOT = re.compile(r"TOP(?=-)(?:-(NPS|MINIMAL|NOTHING))?(?:-MODEL-(.+))?")
+LONGEST_LABEL = 29  # that EVALB has room for
 # Stand-ins for a part of speech: a noun, another word, and a word of which nothing is known.
 NOUN, NOT_NOUN, UNKNOWN = "N", "O", "_"
 NOUNS = NOUN_TAGS | {NOUN, "Noun", "Pron", "Pro", "PRO", "PropN", "Pronoun", "Name"}
@@ -31,6 +32,21 @@ def is_phrase(label: str) -> bool:
     return label in CLAUSES or (
         label.endswith(("P", "'", "’", "′")) and label not in TAGS_IN_P and label != "''"
     )
+
+
+def root_label(known: Known, model: str = "") -> str:
+    extent = "" if known == "tree" else f"-{known.upper()}"
+    maker = "-MODEL-" + re.sub(r"[^A-Za-z0-9_.]", "-", model) if model else ""
+    return f"{TOP}{extent}{maker}"[:LONGEST_LABEL]
+
+
+def read_root(label: str) -> dict[str, Any] | None:
+    """What a root's label says of the sentence. None if it is not a root's."""
+    if label in ROOTS:
+        return {}
+    if not (marks := MARKED_ROOT.fullmatch(label)):
+        return None
+    return {"known": (marks[1] or "tree").lower(), "model": marks[2] or ""}
 
 
 def read_tags(tags: Sequence[str]) -> dict[str, Any]:

@@ -9,7 +9,7 @@ from nestnp.core.sentence import Sentence
 OnNotice = Callable[[str], object] | None  # None logs a warning
 MOST_LISTED = 50
 # Formats with no place to say who made a tree, and those with none to say how complete it is.
-NO_MODEL = {"brackets", "penn", "iob2"}
+NO_MODEL = {"brackets", "iob2"}
 NO_EXTENT = {"brackets": ("nothing", "minimal"), "iob2": ("nothing",)}
 
 
@@ -51,4 +51,4 @@ def with_losses(sentences: Iterable[Sentence], format: str, on_notice: OnNotice)
             problem = (
                 f"{format} cannot mark {what} ({count(number, 'sentence')}), which would read back as gold."
             )
-            notify(on_notice, f"{problem} jsonl and conllu keep the mark.")
+            notify(on_notice, f"{problem} jsonl, penn, conllu and brat keep the mark.")

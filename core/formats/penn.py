@@ -6,13 +6,11 @@ from dataclasses import replace
 from nestnp.core.errors import InputError
 from nestnp.core.formats.bracketed import TOKEN, bracket, build, read_blocks, top_level
 from nestnp.core.formats.escapes import escape, escape_tag
-from nestnp.core.formats.labels import PARTIAL_ROOTS, TOP, written_tags
+from nestnp.core.formats.labels import TOP, root_label, written_tags
 from nestnp.core.formats.penn_edits import with_edits
 from nestnp.core.formats.sources import only_sentence, same_tree
 from nestnp.core.formats.tree_blocks import is_comment, tree_blocks
 from nestnp.core.sentence import Phrase, Sentence, Source
-
-ROOT_LABELS = {known: label for label, known in PARTIAL_ROOTS.items()}
 
 
 def read(lines: Iterable[str], file: str) -> Iterator[Sentence | InputError]:
@@ -42,9 +40,9 @@ def to_string(sentence: Sentence) -> str:
     """One tree on one line, with the function tags and traces of its source."""
     source = sentence.source.text if sentence.source and sentence.source.format == "penn" else ""
     old = only_sentence(read([source], ""), sentence.words)
-    if old and same_tree(old, sentence):
+    if old and same_tree(old, sentence) and old.model == sentence.model:
         return source
-    root, whole = ROOT_LABELS.get(sentence.known, TOP), Phrase(0, len(sentence.words), TOP)
+    root, whole = root_label(sentence.known, sentence.model), Phrase(0, len(sentence.words), TOP)
     pairs = zip(written_tags(sentence), sentence.words, strict=True)
     leaves = [f"({escape_tag(tag)} {escape(word)})" for tag, word in pairs]
     phrases = [Phrase(*p.span, escape(p.label)) for p in sentence.phrases if p[:3] != whole[:3]]

@@ -14,7 +14,7 @@ ROWS: dict[InputFormat, re.Pattern[str]] = {
     "brat": re.compile(r"T\d+\t\S+ \d+ \d+|[AMRNE]\d+\t\S+ ?\S*T\d"),
     "conll2012": re.compile(r"\S+\s+\d+\s+\d+\s+\S+\s+\S+\s+(\([^\s*]*)?\*\)*(\s|$)"),
     "conllu": re.compile(r"\d+([-.]\d+)?((\t[^\t]*){5}\t(\d+|_)\t|( +\S+){5} +(\d+|_)( +\S+){3}$)"),
-    "iob2": re.compile(r"(\S+(\s+\S+){0,3}|[^\t]+(\t[^\t]*)*)\s+([BIESLU]-\S+|[BIO])$"),
+    "iob2": re.compile(r"(\S++(\s++\S++){0,3}\s++|[^\t]++\t(.*\s)?)([BIESLU]-\S+|[BIO])$"),
 }
 LABEL = r"(?:[A-Z]+|[A-Z]?[a-z]*P|S1|np)(?:[-=_^+'’′][^\s()\[\]]*)?"
 PENN_START = re.compile(r"\(\s*(?:\(|[^\s()\[]*\s*\(|[A-Z]+\S* \S.*\)$|(?:[A-Z]+\S*)?$)")

@@ -53,7 +53,7 @@ def is_comment(line: str) -> bool:
 
 def _indented_blocks(lines: Iterable[str], brackets: str) -> Iterator[Block]:
     """A line, with the lines that are indented under it."""
-    opener, closer = brackets
+    opener, closer = brackets[0], brackets[1]
     block, margin, gap = None, 0, False
     for number, line in enumerate(lines, 1):
         if not (text := line.lstrip()):
