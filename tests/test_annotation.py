@@ -236,7 +236,7 @@ def test_agreement():
 
 def test_repeated_sentences_pair_by_id_before_order():
     own = [replace(ATTACHED, id=id) for id in "123"]
-    pairing = Pairing([replace(DETACHED, id="other"), replace(DETACHED, id="1"), tree(TRACED)])
+    pairing = Pairing([replace(DETACHED, id="other"), replace(DETACHED, id="1", document="b"), tree(TRACED)])
     assert {place: other.id for place, other in pairing.pair(own).items()} == {0: "1", 1: "other"}
     assert [sentence.words[0] for sentence in pairing.unpaired()] == ["The"]
 

@@ -28,11 +28,11 @@ class Pairing:
     def pair(self, own: Sequence[Sentence]) -> dict[int, Sentence]:
         """The other version of each sentence that has one, by its place in `own`."""
         found = {}
-        for exact in (True, False):
+        for skipped in range(3):  # the two people may have named their documents differently
             for place, sentence in enumerate(own):
                 waiting = self._waiting.get(sentence.words, deque()) if place not in found else deque()
-                name = sentence.document, sentence.id
-                if other := next((s for s in waiting if not exact or (s.document, s.id) == name), None):
+                name = (sentence.document, sentence.id)[skipped:]
+                if other := next((s for s in waiting if (s.document, s.id)[skipped:] == name), None):
                     waiting.remove(other)
                     found[place] = other
         return found
