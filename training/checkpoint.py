@@ -1,6 +1,7 @@
 """One safetensors file with all that a stopped run needs to go on."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -24,8 +25,9 @@ class Position:
     batch: int = 0  # the next one in the epoch
     updates: int = 0
     seconds: float = 0.0
-    best_f1: float = -1.0
     best: dict[str, Tensor] = field(default_factory=dict)
+    scores: dict[str, float] = field(default_factory=dict)  # of `best`, on the dev set
+    calibration: Sequence[float] | None = None  # of `best`
 
 
 def save_checkpoint(

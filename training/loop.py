@@ -14,8 +14,10 @@ from tqdm import tqdm
 from nestnp.core.errors import NestnpError
 from nestnp.core.metrics import evaluate
 from nestnp.core.sentence import Sentence
+from nestnp.models.decoding import as_sentence
 from nestnp.models.parser import Parser
 from nestnp.models.torch_runtime import TorchRuntime, autocast, place
+from nestnp.training.calibrate import fit_calibration
 from nestnp.training.checkpoint import Position, load_checkpoint, save_checkpoint
 from nestnp.training.examples import Example, in_parts, make_batches
 from nestnp.training.losses import Loss
@@ -84,14 +86,13 @@ class Trainer:
         self.start.network.load_state_dict(position.best, strict=False)
         self.start.network.eval()
 
-    def score(self, dev: Sequence[Sentence]) -> dict[str, float]:
-        self.start.network.eval()
-        return {name: round(score.f1, 2) for name, score in evaluate(dev, self.parser.stream(dev)).items()}
-
     def _keep_if_best(self, dev: Sequence[Sentence]) -> dict[str, float]:
-        scores = self.score(dev)
-        if scores["multiword"] >= self.position.best_f1:
-            self.position.best_f1 = scores["multiword"]
+        self.start.network.eval()
+        readings = list(self.parser.stream_readings(dev))
+        predicted = (as_sentence(*pair, self.start.config, self.parser.name) for pair in readings)
+        scores = {name: round(score.f1, 2) for name, score in evaluate(dev, predicted).items()}
+        if scores["multiword"] >= self.position.scores.get("multiword", 0):
+            self.position.scores, self.position.calibration = scores, fit_calibration(readings)
             self.position.best = {name: value.detach().cpu().clone() for name, value in self.weights.items()}
         return scores
 

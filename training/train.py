@@ -17,7 +17,6 @@ from nestnp.models.loading import load
 from nestnp.models.registry import find_model
 from nestnp.models.seen import write_seen
 from nestnp.models.torch_runtime import pick_device
-from nestnp.training.calibrate import fit_calibration
 from nestnp.training.checkpoint import CHECKPOINT
 from nestnp.training.loop import Trainer
 from nestnp.training.partial import complete
@@ -68,8 +67,8 @@ def train(
         trainer = Trainer(start, settings, accelerator, folder, _fingerprint(split, settings))
         trainer.fit(trees, split.dev)
         if main:
-            card = _card(settings, split, data, trainer.score(split.dev) if split.dev else {})
-            calibration = fit_calibration(trainer.parser, split.dev)
+            card = _card(settings, split, data, trainer.position.scores)
+            calibration = tuple(trainer.position.calibration or start.config.calibration)
             write_seen(folder, split.train, base.path if (base := find_model(settings.base)) else None)
             save_model(
                 start, start.config.model_copy(update={"card": card, "calibration": calibration}), folder
