@@ -62,7 +62,7 @@ def player(
 def player_html(*tracks: Sentence | Track, note: str = "") -> str:
     """One HTML file with the player inside. It works offline."""
     sentence = _track(tracks[0]).sentence
-    data = _player_data(tracks, 0, note, ()) | {"passage": [passage_data(sentence)]}
+    data = _player_data(tracks, 0, note, ()) | {"passage": [passage_data(sentence)], "address": True}
     return component.standalone("player", data, sentence.text[:80])
 
 
