@@ -52,7 +52,7 @@ def test_plain_text_is_parsed_and_is_not_gold(run, tmp_path, tiny_fast):
     assert "--all" in run("corpus", "export", "story").err
     first, _ = read_string(run("corpus", "export", "story", "--all", "--format", "jsonl").out)
     assert (first.document, first.model, first.multiword_nps) == ("story", "tiny-fast", {(0, 3)})
-    assert "--input text" in run("corpus", "add", story.rename(tmp_path / "story.dat")).err
+    assert "--input text" in run("corpus", "add", story.rename(tmp_path / "notes.dat")).err
 
 
 @pytest.mark.parametrize("stored", [False, True])
