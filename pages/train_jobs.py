@@ -17,7 +17,7 @@ from nestnp.training.jobs import control
 from nestnp.training.jobs.estimate import progress
 from nestnp.training.jobs.shelf import all_models
 from nestnp.training.jobs.store import Job, list_jobs
-from nestnp.training.jobs.summary import best_dev, recipe, standing
+from nestnp.training.jobs.summary import dev_score, recipe, standing
 from nestnp.training.progress import Event
 from nestnp.training.split import FEWEST_SENTENCES
 
@@ -116,7 +116,7 @@ def _next_steps(job: Job) -> None:
         return
     notice(f"{standing(job)} It is in every model picker.", "success")
     ids = {corpus.name: str(corpus.id) for corpus in list_corpora()}
-    held_out = (job.plan.dev or job.plan.data) if best_dev(job) else ()
+    held_out = (job.plan.dev or job.plan.data) if dev_score(job) else ()
     query = next(({"corpus": ids[corpus]} for corpus in held_out if corpus in ids), {})
     base = job.plan.settings.get("base")
     with st.container(horizontal=True, vertical_alignment="center"):
@@ -133,14 +133,9 @@ def _next_steps(job: Job) -> None:
                 icon=":material/account_tree:",
                 query_params={"model": name},
             )
-        st.button("Its card", icon=":material/badge:", type="tertiary", on_click=_open_card, args=(name,))
-    if st.session_state.pop("train_open_card", False):
-        st.rerun()
-
-
-def _open_card(name: str) -> None:
-    st.session_state.update(view="Models", train_open_card=True)
-    st.query_params["model"] = name
+        if st.button("Its card", icon=":material/badge:", type="tertiary"):
+            st.query_params.update(view="Models", model=name)
+            st.rerun()
 
 
 def _curves(job: Job, events: list[Event]) -> None:
@@ -156,7 +151,7 @@ def _curves(job: Job, events: list[Event]) -> None:
         point=len(losses) < 3, color="#14948a"
     )
     left.altair_chart(chart.encode(epochs, alt.Y("Loss:Q", title=None), tooltip=["Epoch", "Loss"]))
-    if not (best := best_dev(job)):
+    if not (kept := dev_score(job)):
         with right:
             small = job.state == "done" or (not job.plan.dev and job.plan.sentences < FEWEST_SENTENCES)
             caption(
@@ -169,7 +164,7 @@ def _curves(job: Job, events: list[Event]) -> None:
     scores = pd.DataFrame(rows, columns=["Epoch", "Metric", "F1"])
     legend = alt.Legend(orient="bottom-right", title=None)
     right.altair_chart(
-        alt.Chart(scores, title=f"Dev F1 (best {best[0]}: {best[1]:.1f})", height=280)
+        alt.Chart(scores, title=f"Dev F1 (kept: {kept[1]:.1f})", height=280)
         .mark_line(point=True)
         .encode(
             epochs,
@@ -192,9 +187,9 @@ def _row(job: Job, shown: bool) -> None:
             kwargs={"job": str(job.id)},
         )
         st.space("stretch")
-        best = best_dev(job)
+        kept = dev_score(job)
         if job.state == "running":
             st.caption(f"{progress(job)[0]:.0%}", width="content")
-        elif best:
-            st.caption(f"dev F1 {best[1]:.1f}", width="content")
+        elif kept:
+            st.caption(f"dev F1 {kept[1]:.1f}", width="content")
         st.markdown(BADGES[job.state], width=110)

@@ -223,3 +223,15 @@ def test_a_proxys_address_is_tidied_or_refused():
     for wrong in ("class.example.org", "https://", "https://example.org/nestnp", "https://example.org:x"):
         with pytest.raises(NestnpError, match="no path"):
             check_url(wrong)
+
+
+def test_a_student_link_names_an_address_that_other_computers_can_reach(monkeypatch):
+    def student_link(sharing):
+        monkeypatch.setattr(Sharing, "current", lambda: sharing)
+        return access.student_link("learn", set="ab12")
+
+    monkeypatch.setattr("nestnp.pages.sharing._network_addresses", lambda: [LAN])
+    query = f"learn?set=ab12&key={load_keys().student}"
+    assert student_link(CLASS) == f"http://{LAN}:8501/{query}"
+    assert student_link(PROXIED) == f"https://class.example.org/{query}"
+    assert student_link(Sharing(private=True)) is None

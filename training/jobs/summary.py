@@ -33,8 +33,10 @@ def recipe(job: Job) -> str:
     return f"A {what}, on {plan.sentences:,} sentences of {', '.join(plan.data)}{dev}."
 
 
-def best_dev(job: Job) -> tuple[str, float] | None:
-    """The headline metric and its best F1 on the dev set so far."""
+def dev_score(job: Job) -> tuple[str, float] | None:
+    """The headline metric, and the F1 of what is kept: a parser's best epoch, a chunker's last."""
     metric = "multiword" if job.plan.kind == "parser" else "chunks"
     scores = [event.dev[metric] for event in job.events() if event.dev and metric in event.dev]
-    return (metric, max(scores)) if scores else None
+    if not scores:
+        return None
+    return metric, max(scores) if job.plan.kind == "parser" else scores[-1]
