@@ -17,6 +17,7 @@ from nestnp.core.sentence import Sentence, Span
 Key = TypeVar("Key", int, str)
 DEEPEST = 6  # deeper sentences are too few to stand alone
 LENGTH_STEP, LONGEST = 10, 60
+FEWEST = 10  # sentences in the last group of a scale
 
 
 class Case(NamedTuple):
@@ -87,20 +88,31 @@ def by_genre(results: Iterable[Result]) -> dict[str, Group]:
 
 def by_depth(results: Iterable[Result]) -> dict[str, Group]:
     """A sentence with no NP has no depth, and is left out."""
-    groups = _group((result for result in results if result.depth), lambda result: min(result.depth, DEEPEST))
-    return {f"{depth}+" if depth == DEEPEST else str(depth): group for depth, group in groups.items()}
+    nested = [result for result in results if result.depth]
+    return _scale(nested, lambda result: result.depth, DEEPEST, str)
 
 
 def by_length(results: Iterable[Result]) -> dict[str, Group]:
-    groups = _group(results, lambda result: min((result.length - 1) // LENGTH_STEP * LENGTH_STEP, LONGEST))
-    return {
-        f"{below + 1}+" if below == LONGEST else f"{below + 1}–{below + LENGTH_STEP}": group
-        for below, group in groups.items()
-    }
+    return _scale(
+        list(results),
+        lambda result: result.length - (result.length - 1) % LENGTH_STEP,
+        LONGEST + 1,
+        lambda first: f"{first}–{first + LENGTH_STEP - 1}",
+    )
 
 
 def change(first: Result, second: Result) -> Change:
     return Change(fixed=first.wrong - second.wrong, broken=second.wrong - first.wrong)
+
+
+def _scale(
+    results: Sequence[Result], key: Callable[[Result], int], most: int, name: Callable[[int], str]
+) -> dict[str, Group]:
+    """Groups along a scale. The last is open, and starts early if a large corpus has few so far out."""
+    if len(results) >= 10 * FEWEST:
+        most = min(most, sorted(map(key, results))[-FEWEST])
+    groups = _group(results, lambda result: min(key(result), most))
+    return {f"{value}+" if value == most else name(value): group for value, group in groups.items()}
 
 
 def _group(results: Iterable[Result], key: Callable[[Result], Key]) -> dict[Key, Group]:

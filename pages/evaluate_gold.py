@@ -1,15 +1,29 @@
 """The Evaluate page's check of the gold itself."""
 
+from typing import NamedTuple
+
 import streamlit as st
 
-from nestnp.core.gold_errors import SURE, Variation, find_variations
+from nestnp.core.gold_errors import SURE, Occurrence, Variation, find_variations
 from nestnp.core.results import Result
-from nestnp.core.workspace.entries import get_entries
+from nestnp.core.workspace.entries import get_entries, get_entry
 from nestnp.pages.evaluate_lists import all_cases, pick_case
 from nestnp.pages.evaluate_scoring import Scored
-from nestnp.pages.evaluate_sentence import show_sentence
+from nestnp.pages.evaluate_sentence import sentence_heading, show_sentence
+from nestnp.pages.links import open_in
+from nestnp.pages.player import Track, player
 from nestnp.pages.tables import number, pick_row, switch, text
 from nestnp.pages.widgets import caption, notice
+
+
+class Odd(NamedTuple):
+    """A place whose bracketing is not the usual one."""
+
+    place: Occurrence
+    reading: str
+    times: int
+    usual: str
+    elsewhere: tuple[Occurrence, ...]
 
 
 def show(scored: Scored[Result]) -> None:
@@ -37,7 +51,7 @@ def _variations(scored: Scored[Result]) -> None:
     with st.spinner("Comparing the corpus’s NPs with each other"):
         found = scored.once(_find_variations)
     rows = [
-        (place.sentence, reading, len(places), variation.readings[1 if rank == 0 else 0])
+        Odd(place, reading, len(places), *variation.readings[1 if rank == 0 else 0])
         for variation in found
         for rank, (reading, places) in reversed(list(enumerate(variation.readings)))
         if rank or len(places) == len(variation.readings[1][1])  # all but a clear majority
@@ -48,18 +62,21 @@ def _variations(scored: Scored[Result]) -> None:
         return
     caption("The same words with other NPs elsewhere in the gold. Either may be wrong, or both be right.")
     columns = {
-        "No.": [scored.numbers[row[0]] for row in rows],
-        "Here": [row[1] for row in rows],
-        "Times": [row[2] for row in rows],
-        "Elsewhere": [row[3][0] for row in rows],
-        "Times there": [len(row[3][1]) for row in rows],
-        "As in no.": [scored.numbers[row[3][1][0].sentence] for row in rows],
+        "No.": [scored.numbers[row.place.sentence] for row in rows],
+        "Here": [row.reading for row in rows],
+        "Times": [row.times for row in rows],
+        "Elsewhere": [row.usual for row in rows],
+        "Times there": [len(row.elsewhere) for row in rows],
     }
-    config = {"No.": number(width=50), "Here": text(400), "Elsewhere": text(400)}
-    row = pick_row(
-        columns, [scored.ids[row[0]] for row in rows], "entry", key="evaluate_twice", config=config
-    )
-    show_sentence(scored.systems, scored.ids[rows[row][0]], of=0)
+    config = {"No.": number(width=50), "Here": text(450), "Elsewhere": text(450)}
+    ids = [scored.ids[row.place.sentence] for row in rows]
+    chosen = rows[pick_row(columns, ids, "entry", key="evaluate_twice", config=config)]
+    for name, place in {"here": chosen.place, "elsewhere": chosen.elsewhere[0]}.items():
+        entry = get_entry(scored.ids[place.sentence])
+        with st.container(horizontal=True, vertical_alignment="center"):
+            sentence_heading(entry)
+            open_in(entry, here="evaluate", key=f"evaluate_open_{name}")
+        player(Track(entry.sentence, f"Gold, {name}"), key=f"evaluate_{name}", selected=place.span)
 
 
 def _find_variations(scored: Scored[Result]) -> list[Variation]:

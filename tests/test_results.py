@@ -28,6 +28,12 @@ def test_groups_hold_their_own_sentences_scores():
     assert results.by_genre(scored)["news"].scores["tree"].f1 == 100
 
 
+def test_a_few_outliers_join_the_group_before_them():
+    scored = [RIGHT] * 90 + [NEAR._replace(depth=3, length=15)] * 9 + [RIGHT._replace(depth=6, length=70)]
+    assert {name: group.size for name, group in results.by_depth(scored).items()} == {"2": 90, "3+": 10}
+    assert {name: group.size for name, group in results.by_length(scored).items()} == {"1–10": 90, "11+": 10}
+
+
 def test_what_a_second_model_fixes_and_breaks():
     assert results.change(NEAR, FAR) == ({(1, 6)}, {(1, 3), (4, 6)})
 
