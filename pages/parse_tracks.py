@@ -78,8 +78,8 @@ def with_chunks(shown: Replay, chunker: Path) -> Replay:
     """Add the chunker's IOB2 row, and mark the NPs that no such row can hold."""
     first, sentence = shown.tracks[0], shown.sentence
     chunked = _load_chunker(chunker, chunker.stat().st_mtime_ns).chunk(sentence, own_tags=True)
-    marks = dict.fromkeys(inexpressible_nps(sentence), "flat") | dict(first.marks)
-    return shown._replace(tracks=(replace(first, chunks=iob2_tags(chunked), marks=marks), *shown.tracks[1:]))
+    first = replace(first, chunks=iob2_tags(chunked), beyond_chunks=inexpressible_nps(sentence))
+    return shown._replace(tracks=(first, *shown.tracks[1:]))
 
 
 def _typed(sentence: Sentence, parser: "Parser") -> Replay:

@@ -25,6 +25,7 @@ class Track:
     marks: Marks = field(default_factory=dict)
     parser: "Parser | None" = None  # with it, the player shows the string that BERT read
     chunks: Sequence[str] = ()  # a flat chunker's IOB2 tag for each word
+    beyond_chunks: Collection[Span] = ()  # the NPs that no such row can express
     given: Sequence[tuple[int, int, str]] = ()  # pipes that the user chose: step, following word, tag
 
 
@@ -137,6 +138,7 @@ def _player_data(
     legend = ["NP", "R", "D", "N", "O", *(["unsure", "forced"] if by_model else [])]
     for track in tracks:
         legend += [*(["given"] if track.given else []), *track.marks.values()]
+        legend += ["flat"] if track.beyond_chunks else []
     return {
         "id": "\n".join(tracks[0].sentence.words),  # the player keeps its place while this stays the same
         "tracks": [_track_data(track, also) for track in tracks],
@@ -170,7 +172,8 @@ def _track_data(track: Track, also: Collection[str]) -> Data:
         for step in sentence.steps
     ]
     row = {"title": "Flat chunks (IOB2)", "cells": track.chunks} if track.chunks else None
-    extras = {"title": track.title, "marks": _marks(track.marks), "given": track.given, "row": row}
+    marks = _marks(track.marks) + _marks(dict.fromkeys(track.beyond_chunks, "flat"))
+    extras = {"title": track.title, "marks": marks, "given": track.given, "row": row}
     return data | extras | {"steps": steps, "depth": sentence.depth}
 
 

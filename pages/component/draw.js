@@ -49,7 +49,8 @@ function drawEdges(node) {
   return svg("path", { d, class: classes("edges", node.np && "np", node.state), "data-span": spanKey(node) });
 }
 
-function drawNode(node, mark, words, active) {
+// A second mark goes on the node's left.
+function drawNode(node, [mark, second], words, active) {
   const width = 14 + 7.6 * node.label.length;
   const sure = node.confidence == null ? "" : `, ${percent(node.confidence)} sure`;
   const title = `${node.label}: ${quote(words, node, 40)}${sure}${mark ? ` (${mark.text ?? mark.kind})` : ""}`;
@@ -65,6 +66,7 @@ function drawNode(node, mark, words, active) {
     box(-width / 2, -10, width, 20, { rx: 10 }),
     svg("text", {}, node.label),
     mark && badge(width / 2 + 2, -8, MARKS[mark.kind] ?? "•", mark.kind),
+    second && badge(-width / 2 - 2, -8, MARKS[second.kind] ?? "•", second.kind),
     !mark && node.flag && badge(width / 2 + 2, -8, FLAGS[node.flag], node.flag),
   );
 }
@@ -151,7 +153,7 @@ export function drawScene(scene, layout, active) {
   const pipes = (scene.pipes ?? []).filter(({ word }) => cellOf[word].start === word);
   const isNp = new Map(scene.phrases?.map((phrase) => [spanKey(phrase), phrase.np]));
   const isLoose = (mark) => !isNp.has(spanKey(mark)) || (!isNp.get(spanKey(mark)) && ABSENT.includes(mark.kind));
-  const markOf = new Map(marks.filter((mark) => !isLoose(mark)).map((mark) => [spanKey(mark), mark]));
+  const marksOf = (node) => marks.filter((mark) => mark.start === node.start && mark.end === node.end && !isLoose(mark));
 
   const tagged = scene.roomForPipes || pipes.some((pipe) => pipe.tag != null);
   const loose = drawLooseMarks(marks.filter(isLoose), layout, tagged ? 88 : scene.under ? 50 : 32);
@@ -162,7 +164,7 @@ export function drawScene(scene, layout, active) {
     nodes.map(drawEdges),
     cells.map((cell) => drawWord(cell, scene, active.words)),
     pipes.map((pipe) => drawPipe(pipe, pipeX(pipe.word), words, active.pipes)),
-    nodes.map((node) => drawNode(node, markOf.get(spanKey(node)), words, active.nodes)),
+    nodes.map((node) => drawNode(node, marksOf(node), words, active.nodes)),
     loose.brackets,
     row ? [drawRow(row, layout, loose.bottom)] : [],
   ];
