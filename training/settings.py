@@ -69,9 +69,9 @@ PRESETS: dict[str, dict[str, Any]] = {
     "paper-sv": _PAPER | {"base": "KB/bert-base-swedish-cased", "language": "sv", "batch_examples": 64},
     # The bundled models' recipes. Their cards name the data.
     "en": _recipe("FacebookAI/roberta-base", 1.5e-3, epochs=5, batch_words=500),
-    "en-paper": _recipe("en", 1e-3, engine="paper", epochs=1, batch_words=600),
+    "en-paper": _recipe("en", 1e-3, engine="paper", epochs=0.7, batch_words=600),
     "pt": _recipe(MULTILINGUAL, 2e-3, language="pt", epochs=5),
-    "sv": _recipe("pt", 1.5e-3, language="sv", epochs=8),
+    "sv": _recipe("pt", 1.5e-3, language="sv", epochs=6),
 }
 
 
