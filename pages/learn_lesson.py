@@ -149,8 +149,9 @@ def _metrics(gold: Sentence) -> None:
     figures, trees = st.columns([2, 3])
     with figures:
         for name, explanation in explanations.items():
-            with st.container(border=True, horizontal=True, vertical_alignment="center"):
-                st.metric(name, f"{getattr(scores, name).f1:.0f}%", width=90)
+            value, why = st.container(border=True).columns([1, 4], vertical_alignment="center")
+            value.metric(name, f"{getattr(scores, name).f1:.0f}%")
+            with why:
                 caption(explanation)
         caption(
             "Nouns are easy, and they lift these scores. The headline metric, multiword, leaves them out: "

@@ -113,6 +113,7 @@ def test_a_teacher_presents_exports_shares_and_sees_the_results(
     monkeypatch.setenv("NESTNP_HOME", str(tmp_path))
     with start_app(tmp_path, "--share", "--address", "127.0.0.1") as url:
         teacher = new_tab(url)
+        teacher.page.set_default_timeout(180_000)  # this server has yet to load the model
         teacher.open(text=TELESCOPE, key=load_keys().owner)
         present_and_flip(teacher, en)
         _, offline = export(teacher, "All steps", "PDF", "HTML player")
