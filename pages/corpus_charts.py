@@ -1,6 +1,7 @@
 """Charts of a corpus's NPs by depth, length and shape. A click on a bar lists its sentences."""
 
 from functools import partial
+from typing import Any
 
 import altair as alt
 import pandas as pd
@@ -84,7 +85,7 @@ def _chart(measure: str, counts: pd.Series, chosen: str | None) -> alt.LayerChar
         color=alt.condition("datum.chosen", alt.value(CHOSEN), alt.value(BAR)),
     )
     targets = base.mark_bar(cursor="pointer", opacity=0.001).encode(along("most:Q", title=None))
-    beside = {"align": "left", "dx": 4} if measure == "shape" else {"baseline": "bottom", "dy": -3}
+    beside: dict[str, Any] = {"align": "left", "dx": 4} if measure == "shape" else {"dy": -8}
     label = base.transform_filter("datum.chosen").mark_text(color=CHOSEN, fontWeight="bold", **beside)
     label = label.encode(along("NPs:Q", title=None), text=alt.Text("NPs:Q", format=","))
     click = alt.selection_point("bar", fields=["value"], toggle=False)

@@ -42,7 +42,7 @@ class _Parser:
         self.depth = self.deepest = 0
 
     def statements(self) -> Pattern:
-        found = []
+        found: list[Condition] = []
         while not found or not self.peek(r"\Z"):
             if self.take(r"@\s+"):
                 name = self.expect(BARE, "A macro needs a name: @ NOUN NN|NNS; NP < @NOUN")

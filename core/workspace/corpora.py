@@ -38,13 +38,6 @@ class Corpus(NamedTuple):
     unparsed: int  # sentences that have no tree at all
 
 
-class Document(NamedTuple):
-    name: str
-    genre: str
-    start: int  # the position of its first sentence
-    size: int
-
-
 class NameTaken(NestnpError):
     """Another corpus has this name."""
 
@@ -58,13 +51,6 @@ def get_corpus(name_or_id: str | int) -> Corpus:
         return found[0]
     names = ", ".join(f"“{corpus.name}”" for corpus in list_corpora()) or "none yet"
     raise NotFound(f"There is no corpus “{name_or_id}”. The workspace has {names}.")
-
-
-def list_documents(corpus: int) -> list[Document]:
-    sql = """SELECT document, genre, min(position), count(*) FROM sentences
-        WHERE corpus = ? AND position >= 0 GROUP BY document, genre ORDER BY 3"""
-    with reading() as db:
-        return list(map(Document._make, db.execute(sql, (corpus,))))
 
 
 def add_corpus(name: str, sentences: Iterable[Sentence], *, credit: str = "") -> Corpus:

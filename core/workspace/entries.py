@@ -153,8 +153,8 @@ def _select(where: str, *values: Any) -> Iterator[Entry]:
             labels, fields = frozenset(json.loads(np_labels)), decode_fields(original)
             if fields["model"] or fields["known"] == "nothing":
                 labels |= {"NP"}  # what models call them
-            first = Sentence(**fields | {"np_labels": labels} | ({} if fields["model"] else {"steps": ()}))
-            yield Entry(first, edited and decode(edited, np_labels=labels), *place)
+            fields.update(np_labels=labels, steps=fields["steps"] if fields["model"] else ())
+            yield Entry(Sentence(**fields), edited and decode(edited, np_labels=labels), *place)
 
 
 def _check_unchanged(db: sqlite3.Connection, entries: Sequence[Entry]) -> int:
