@@ -51,4 +51,4 @@ class Action(BaseModel, frozen=True):
     words: tuple[str, ...] = ()
     number: int = 0
     noun: bool = False
-    text: str = Field("", max_length=10_000)
+    text: str = Field(default="", max_length=10_000)

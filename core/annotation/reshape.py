@@ -25,7 +25,7 @@ def reword(sentence: Sentence, span: Span, words: Sequence[str]) -> Sentence:
     check_length(len(all_words))
     move = partial(_around, span, len(words))
     nouns = [moved[1] - 1 for word in sentence.nouns if (moved := move(_word_or(span, word)))]
-    text, offsets = "", ()
+    text, offsets = "", tuple[Span, ...]()
     if sentence.text != " ".join(sentence.words):
         placed = _place(sentence.text_of(span), words, sentence.offsets[start][0])
         text, offsets = sentence.text, (*sentence.offsets[:start], *placed, *sentence.offsets[end:])

@@ -48,7 +48,7 @@ def latest(entry: Entry) -> Change:
     if last and last.entry.revision == entry.revision:
         return replace(last, entry=entry)
     summary = "Changed on another page" if last else "As it was before any change"
-    token, undo = f"revision-{entry.revision}", last and last.id
+    token, undo = f"revision-{entry.revision}", last.id if last else None
     return Change(entry, open_draft(entry.sentence), token, summary=summary, undo=undo)
 
 

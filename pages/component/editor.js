@@ -14,9 +14,11 @@ import { scrollTogether, viewTools } from "./tree.js";
 
 const NAME = "nestnp-annotator";
 const NOTES = ["flag", "unflag", "comment"]; // they change no tree, so nothing waits for them
+const IDLE = "body, [data-testid=stMain], [data-testid=stMain] button:not([aria-expanded=true], [aria-haspopup=listbox])";
 const STATUS = { draft: "Not accepted yet", suggestion: "Model’s NPs, not accepted yet", gold: "Gold", accepted: "✓ Accepted" };
 const MEANINGS = { given: "pinned", unsure: "the model is unsure", new: "added by the model", lost: "dropped by the model" };
 const HOW = "Drag across words to add a phrase. Or move with ← →, select with Shift, and go through the phrases with ↑ ↓.";
+const LATE = "This sentence was changed elsewhere after you opened it. Your edit is kept below.";
 const RESIZING = "← → move the end, and with Shift the start. Enter keeps it, Esc cancels.";
 
 export default function editor(root, send) {
@@ -148,10 +150,12 @@ export default function editor(root, send) {
     desk.scope = data.scope;
     const done = answered.filter((action) => !outbox.actions.includes(action));
     const { scene } = foresee(data, outbox.actions);
-    const byModel = !fresh && before.words.length === scene.words.length && done.some(({ kind }) => ["phrases", "reading"].includes(kind));
+    const isLate = !fresh && data.others.some(({ drop }) => drop) && done.some(isEdit) && !done.some(({ token }) => token === data.head);
+    const byModel = !fresh && !isLate && before.words.length === scene.words.length && done.some(({ kind }) => ["phrases", "reading"].includes(kind));
     const changes = (a, b, kind) => npsOnlyIn(a, b, data.npLabels).map((span) => ({ ...span, kind, text: MEANINGS[kind] }));
     if (fresh || (moved && !prompt.question)) marks = byModel ? [...changes(scene, before, "new"), ...changes(before, scene, "lost")] : [];
     if (data.error) prompt.tell(data.error, "error");
+    else if (isLate) prompt.tell(LATE, "warning");
     else if (data.notice) prompt.tell(data.notice, "success");
     else if (fresh) prompt.tell(HOW);
     else if (done.length && !prompt.question && !desk.resizing) prompt.tell(note || `${data.history.at(-1)?.summary ?? ""}`, note && "warning");
@@ -163,13 +167,13 @@ export default function editor(root, send) {
     history.draw(data.history);
     footer.replaceChildren(legend(["N", "O", "given", ...(data.hasModel ? ["unsure", "new", "lost"] : [])], MEANINGS));
     draw();
-    if (fresh && document.activeElement.matches("body, [data-testid=stMain]")) focus();
+    if (fresh && !document.querySelector("[role=dialog]")) focus();
   }
 
-  // The editor takes keys while it has the focus, or nothing else has.
+  // The editor takes keys while it has the focus, or nothing on the page that reads them has.
   function onKey(event) {
     const [target] = event.composedPath();
-    if (!desk.data || event.isComposing || !(card.contains(target) || target.matches("body, [data-testid=stMain]"))) return;
+    if (!desk.data || event.isComposing || !(card.contains(target) || target.matches(IDLE))) return;
     const key = keyName(event);
     const isOwn = target.matches("button, summary") && ["Enter", "Space"].includes(key);
     let action;
@@ -183,6 +187,7 @@ export default function editor(root, send) {
     if (action || target.matches("input")) event.stopPropagation(); // C and R are Streamlit's keys too
     if (!action) return;
     event.preventDefault();
+    if (!card.contains(target)) focus();
     action();
   }
 
