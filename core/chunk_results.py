@@ -1,5 +1,6 @@
 """What is kept of each sentence that a chunker has tagged."""
 
+from functools import partial
 from typing import NamedTuple
 
 from nestnp.core.chunks import chunks_of
@@ -29,8 +30,8 @@ class ChunkResult(NamedTuple):
 
 def assess_chunks(gold: Sentence, predicted: Sentence) -> ChunkResult:
     """A tree gives the chunks that are derived from it."""
-    shared = {"words": gold.words, "text": gold.text, "offsets": gold.offsets}
+    chunked = partial(Sentence, gold.words, text=gold.text, offsets=gold.offsets)
     return ChunkResult(
-        Sentence(phrases=chunks_of(gold), known="nps" if gold.known == "nps" else "minimal", **shared),
-        Sentence(phrases=chunks_of(predicted), known="minimal", **shared),
+        chunked(chunks_of(gold), known="nps" if gold.known == "nps" else "minimal"),
+        chunked(chunks_of(predicted), known="minimal"),
     )

@@ -219,8 +219,10 @@ def test_a_sentence_is_chunked_alike_alone_and_among_others(english, tiny_trees)
 
 
 def test_given_parts_of_speech_are_used_only_if_the_chunker_knows_them(english):
-    sentence = Sentence(("The", "fox", "slept"), tags=("DT", "NNP", "VERB"))
-    assert english.chunk(sentence).tags == ("DT", "NNP", "VBD")
+    sentence = Sentence(("The", "door", "opened", "."), tags=("DT", "NNP", "VERB", "."))
+    own = english.chunk(sentence, own_tags=True).tags
+    assert own[1] != "NNP" and own[2] != "VERB"
+    assert english.chunk(sentence).tags == ("DT", "NNP", own[2], ".")
     assert english.chunk(sentence, own_tags=True) == english.chunk(replace(sentence, tags=()))
 
 

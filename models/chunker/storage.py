@@ -20,7 +20,7 @@ def to_bytes(labellers: Mapping[str, Labeller]) -> bytes:
         f"{name}.{part}": array for name, each in labellers.items() for part, array in _arrays(each).items()
     }
     buffer = io.BytesIO()
-    np.savez_compressed(buffer, allow_pickle=False, **arrays)
+    np.savez_compressed(buffer, **arrays)
     return buffer.getvalue()
 
 

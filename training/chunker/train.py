@@ -96,6 +96,7 @@ def fit(
     pos = _fit_pos(sentences, settings, pos_epochs, report)
     perceptron = chunk_task(read_tokens(sentences, pos), chunks, settings)
     config = ChunkerConfig(language=settings.language, description=settings.description, types=types)
+    scores: dict[str, float] = {}
     for epoch in range(1, settings.epochs + 1):
         loss, scores = perceptron.epoch(), {}
         if epoch == settings.epochs or (dev and epoch % max(1, settings.epochs // DEV_SCORINGS) == 0):
