@@ -97,7 +97,8 @@ def steps_of(sentence: Sentence) -> tuple[Step, ...]:
     if len(cuts) == 2 or (steps and not any(steps[-1].merges())):
         return steps
     segments = tuple(pairwise(cuts))
-    return (*steps, Step(segments, ("D",) * (len(segments) - 1)))
+    kept: tuple[Tag] = ("D",)
+    return (*steps, Step(segments, kept * (len(segments) - 1)))
 
 
 def first_wrong_step(gold: Sentence, predicted: Sentence, about: Collection[Span] = ()) -> WrongStep | None:

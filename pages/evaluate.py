@@ -1,6 +1,7 @@
 """The Evaluate page: score a model against gold trees, and see where it goes wrong."""
 
 from pathlib import Path
+from typing import Any
 
 import streamlit as st
 
@@ -85,7 +86,7 @@ def _pick_systems(corpus: Corpus) -> list[str]:
     return [first, second] if second else [first]
 
 
-def _score(corpus: Corpus, systems: list[System], linked: Entry | None) -> Scored[Result]:
+def _score(corpus: Corpus, systems: list[System], linked: Entry | None) -> Scored[Any]:
     """A linked sentence does not wait for the rest of a large corpus."""
     if linked and linked.gold and not systems[0].flat and remaining(corpus, systems) > 4 * BATCH:
         above = st.container()

@@ -17,7 +17,7 @@ from nestnp.pages.evaluate_scoring import Scored
 from nestnp.pages.evaluate_sentence import sentence_heading
 from nestnp.pages.evaluate_widgets import score_cards, verdict
 from nestnp.pages.links import open_in
-from nestnp.pages.tables import number, pick_row, text
+from nestnp.pages.tables import Columns, number, pick_row, text
 from nestnp.pages.widgets import caption, notice
 
 ALL = "All"
@@ -74,7 +74,7 @@ def _test(scored: Scored[ChunkResult]) -> Significance:
 def _pick_sentence(scored: Scored[ChunkResult], only: str | None) -> int:
     counts = [result.counts(only) for result in scored.results[0]]
     rows = sorted(range(len(counts)), key=lambda row: -counts[row].wrong)
-    columns = {
+    columns: Columns = {
         "No.": [scored.numbers[row] for row in rows],
         "Sentence": [scored.results[0][row].gold.text for row in rows],
         "Wrong": [counts[row].wrong for row in rows],

@@ -9,7 +9,7 @@ from nestnp.pages.evaluate_lists import fine_tune_link, ranked_kinds
 from nestnp.pages.evaluate_scoring import Scored
 from nestnp.pages.evaluate_sentence import show_sentence
 from nestnp.pages.evaluate_widgets import verdict
-from nestnp.pages.tables import ROW_HEIGHT, height, number, pick_row, switch, text
+from nestnp.pages.tables import ROW_HEIGHT, Columns, height, number, pick_row, switch, text
 from nestnp.pages.widgets import caption, notice
 
 
@@ -64,7 +64,7 @@ def _changes(scored: Scored[Result], second: str) -> None:
     if not rows:
         notice(f"No NP is {side.lower()}.")
         return
-    columns = {
+    columns: Columns = {
         "No.": [scored.numbers[row] for row in rows],
         "Sentence": [scored.results[0][row].text for row in rows],
         "Fixed": [len(changes[row].fixed) for row in rows],

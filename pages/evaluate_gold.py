@@ -12,7 +12,7 @@ from nestnp.pages.evaluate_scoring import Scored
 from nestnp.pages.evaluate_sentence import sentence_heading, show_sentence
 from nestnp.pages.links import open_in
 from nestnp.pages.player import Track, player
-from nestnp.pages.tables import number, pick_row, switch, text
+from nestnp.pages.tables import Columns, number, pick_row, switch, text
 from nestnp.pages.widgets import caption, notice
 
 
@@ -61,7 +61,7 @@ def _variations(scored: Scored[Result]) -> None:
         notice("No words are bracketed in two ways in this corpus.", "success")
         return
     caption("The same words with other NPs elsewhere in the gold. Either may be wrong, or both be right.")
-    columns = {
+    columns: Columns = {
         "No.": [scored.numbers[row.place.sentence] for row in rows],
         "Here": [row.reading for row in rows],
         "Times": [row.times for row in rows],

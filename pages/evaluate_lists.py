@@ -12,7 +12,7 @@ from nestnp.pages.corpus_widgets import linked_entry
 from nestnp.pages.evaluate_scoring import Scored
 from nestnp.pages.evaluate_sentence import show_sentence
 from nestnp.pages.links import page
-from nestnp.pages.tables import number, pick_row, switch, text
+from nestnp.pages.tables import Columns, number, pick_row, switch, text
 from nestnp.pages.widgets import caption, notice
 
 SHOWN = {"All": (True, False), "With errors": (True,), "Right": (False,)}
@@ -28,7 +28,7 @@ def sentences(scored: Scored[Result]) -> None:
         return
     rows.sort(key=lambda row: (-results[row].scores.multiword.wrong, results[row].scores.sequence.f1))
     listed = [results[row] for row in rows]
-    columns = {
+    columns: Columns = {
         "No.": [scored.numbers[row] for row in rows],
         "Sentence": [result.text for result in listed],
         "Wrong NPs": [result.scores.multiword.wrong for result in listed],
@@ -70,7 +70,7 @@ def errors(scored: Scored[Result]) -> None:
     bar = st.container(horizontal=True, vertical_alignment="center")
     left, right = st.columns([1, 2])
     with left:
-        columns = {
+        columns: Columns = {
             "Kind": [cost.kind.value for cost in ranked],
             "Cost": [cost.f1 for cost in ranked],
             "Errors": [cost.errors for cost in ranked],
@@ -104,11 +104,10 @@ def ranked_kinds(scored: Scored[Result]) -> list[list[Cost]]:
 
 
 def _filter(results: Sequence[Result]) -> list[int]:
-    hidden = "collapsed"
     words = st.text_input(
         "Words",
         placeholder="Filter by words",
-        label_visibility=hidden,
+        label_visibility="collapsed",
         width=220,
         key="words",
         bind="query-params",
@@ -121,7 +120,7 @@ def _filter(results: Sequence[Result]) -> list[int]:
             genres,
             None,
             placeholder="Any genre",
-            label_visibility=hidden,
+            label_visibility="collapsed",
             width=180,
             key="genre",
             bind="query-params",
@@ -145,7 +144,7 @@ def pick_case(
     scored: Scored[Result], cases: Sequence[tuple[int, Case]], key: str, most_rows: int
 ) -> tuple[int, Error]:
     """The chosen error, and the id of its entry."""
-    columns = {
+    columns: Columns = {
         "No.": [scored.numbers[index] for index, _ in cases],
         "Gold": [case.gold for _, case in cases],
         "Predicted": [case.predicted for _, case in cases],

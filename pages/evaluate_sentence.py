@@ -88,8 +88,11 @@ def _repairs(entry: Entry, system: System) -> list[Constraints]:
 
 
 def _repair_buttons(system: System, repairs: list[Constraints], wrong: WrongStep | None) -> None:
+    def undo() -> None:
+        del repairs[-1:]
+
     if repairs:
-        st.button("Undo repair", icon=":material/undo:", on_click=repairs.pop)
+        st.button("Undo repair", icon=":material/undo:", on_click=undo)
     if wrong and system.parser:
         st.button(
             "Repair this step",

@@ -8,6 +8,7 @@ import streamlit as st
 
 ROW_HEIGHT = 30
 HEADER_HEIGHT = 36
+Columns = dict[str, Sequence[Any]]
 
 
 def pick_row(
