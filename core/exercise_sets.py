@@ -40,7 +40,7 @@ class ExerciseSet:
 
     def to_json(self) -> str:
         entries = [
-            _Entry(answer=_record(answer), note=note, rival=rival and _record(rival, steps=True))
+            _Entry(answer=_record(answer), note=note, rival=_record(rival, steps=True) if rival else None)
             for answer, note, rival in self.exercises
         ]
         file = _File(version=VERSION, title=self.title, model=self.model, exercises=entries)

@@ -39,6 +39,9 @@ class Draft:
             else:
                 self.exercises[next(_keys)] = Exercise(sentence, note)
 
+    def remove(self, key: int) -> None:
+        self.exercises.pop(key, None)
+
     def clear(self) -> None:
         self.title, self.exercises, self.notices = "", {}, []
 

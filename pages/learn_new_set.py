@@ -57,9 +57,7 @@ def _review(draft: Draft, key: int) -> bool:
         with notes, st.container(horizontal=True, vertical_alignment="bottom"):
             hint = "Which reading is meant, or a tip"
             note = st.text_input("Note to the student", note, key=f"note_{key}", placeholder=hint)
-            st.button(
-                "Remove", f"remove_{key}", on_click=draft.exercises.pop, args=(key, None), type="tertiary"
-            )
+            st.button("Remove", f"remove_{key}", on_click=draft.remove, args=(key,), type="tertiary")
         with tree:  # only what students are marked on
             marked = tuple(phrase for phrase in answer.phrases if phrase.label in answer.np_labels)
             picture(replace(answer, phrases=marked), f"tree_{key}")

@@ -6,6 +6,7 @@ import shutil
 import pytest
 from streamlit.testing.v1 import AppTest
 
+import nestnp
 from nestnp.core.exercise_examples import lesson_sentence, practice_set
 from nestnp.core.exercise_sets import Exercise, ExerciseSet
 from nestnp.core.workspace import exercises as store
@@ -69,6 +70,7 @@ def test_the_lessons_metrics_charge_more_for_an_inner_np():
 
 
 def test_the_lessons_loop_shows_what_the_paper_engine_read(tiny_paper, monkeypatch, mounted):
+    nestnp.load(tiny_paper, "cpu")  # converted here, outside the page's time limit
     monkeypatch.setattr(learn_lesson, "MODEL", str(tiny_paper))
     visit(part="3")
     assert mounted["lesson_player"]["tracks"][0]["steps"][0]["read"].startswith("Alice | and | Ben | took")
@@ -104,7 +106,7 @@ def test_the_teacher_reads_and_removes_a_students_answers():
 
 
 def test_a_set_from_a_search_is_corrected_and_saved_with_the_models_parses(tiny_fast):
-    shutil.copytree(tiny_fast, models_folder() / "tiny")
+    nestnp.load(shutil.copytree(tiny_fast, models_folder() / "tiny"), "cpu")
     app = visit(view="new", source="search", model="tiny")
     app.selectbox[-1].select("NP <1 (NP <-1 POS)")
     app.number_input[1].set_value(2)
