@@ -6,7 +6,7 @@ from math import exp, log
 from nestnp.core.merge import D, Merge
 from nestnp.core.sentence import TAGS, Span, runs
 
-UNFITTED = (0.0, 0.5, 0.5)  # the bias, then a weight for each kind of evidence
+UNFITTED = (0.0, 0.2, 0.5)  # the bias, then a weight for each kind of evidence
 
 
 def step_chances(merge: Merge) -> dict[Span, float]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cache
-from itertools import accumulate, chain
+from itertools import accumulate
 
 import numpy as np
 
@@ -15,12 +15,12 @@ from nestnp.models.subwords import normalise
 
 def pack_spans(states: Sequence[State], firsts: Sequence[int]) -> tuple[np.ndarray, np.ndarray]:
     """All spans in one array of batch-wide word indices, and a 0 between one state's and the next's."""
-    counts = [len(spans) for _, spans in states]
-    flat = np.fromiter(chain.from_iterable(chain.from_iterable(spans for _, spans in states)), np.int64)
-    packed = flat.reshape(-1, 2) + np.repeat([firsts[index] for index, _ in states], counts)[:, None]
-    joined = np.ones(len(packed), dtype=np.float32)
-    joined[np.cumsum(counts) - 1] = 0
-    return packed, joined[:-1]
+    packed, joined = [], []
+    for index, spans in states:
+        first = firsts[index]
+        packed += [first + edge for span in spans for edge in span]
+        joined += [1.0] * (len(spans) - 1) + [0.0]
+    return np.array(packed, np.int64).reshape(-1, 2), np.array(joined[:-1], np.float32)
 
 
 @cache

@@ -7,7 +7,6 @@ from nestnp.core.merge import Merge, run_merges
 from nestnp.core.sentence import TAGS, Span
 from nestnp.models.engine import Batch
 
-ROUNDS = 2
 WORTH_TRYING = 0.1  # the least probability of a tag that was not applied
 LONGEST = 150  # words; beyond this one pipe is too small a part of the tree to be worth a second parse
 
@@ -22,24 +21,17 @@ def finish(batch: Batch, merges: Sequence[tuple[int, Merge]]) -> None:
 
 def search(batch: Batch, merges: Sequence[Merge]) -> list[Merge]:
     """The best finished merge that is found for each of the batch's sentences."""
-    best = list(merges)
-    finish(batch, list(enumerate(best)))
-    improved = [index for index, merge in enumerate(best) if batch.tries and merge.segments[-1][1] <= LONGEST]
-    for _ in range(ROUNDS):
-        others = [(i, other) for i in improved for other in branches(best[i], batch.tries, WORTH_TRYING)]
-        finish(batch, others)
-        others = [(index, other) for index, other in others if other.built != best[index].built]
-        if not others:
-            break
+    best = dict(enumerate(merges))
+    finish(batch, list(best.items()))
+    short = (pair for pair in best.items() if batch.tries and pair[1].segments[-1][1] <= LONGEST)
+    others = [
+        (index, other) for index, merge in short for other in branches(merge, batch.tries, WORTH_TRYING)
+    ]
+    finish(batch, others)
+    if others := [(index, other) for index, other in others if other.built != best[index].built]:
         rivals = [*((index, best[index]) for index in dict(others)), *others]
-        leading: dict[int, tuple[float, Merge]] = {}
-        for (index, merge), score in zip(rivals, batch.score(rivals), strict=True):
-            if index not in leading or score > leading[index][0]:
-                leading[index] = score, merge
-        improved = [index for index, (_, merge) in leading.items() if merge is not best[index]]
-        for index in improved:
-            best[index] = leading[index][1]
-    return best
+        best.update(reversed(_ranked(batch, rivals)))
+    return list(best.values())
 
 
 def alternatives(batch: Batch, best: Merge, count: int) -> list[Merge]:
@@ -49,7 +41,7 @@ def alternatives(batch: Batch, best: Merge, count: int) -> list[Merge]:
         return []
     finish(batch, others)
     distinct = {_nps(best): best}
-    for _, (_, merge) in sorted(zip(batch.score(others), others, strict=True), key=lambda pair: -pair[0]):
+    for _, merge in _ranked(batch, others):
         distinct.setdefault(_nps(merge), merge)
     return list(distinct.values())[1 : count + 1]
 
@@ -67,6 +59,11 @@ def branches(merge: Merge, count: int, least: float) -> list[Merge]:
         if tag != applied and chance > least
     )
     return [merge.branch(number, {(number, start): tag}) for _, number, start, tag in nlargest(count, doubts)]
+
+
+def _ranked(batch: Batch, merges: Sequence[tuple[int, Merge]]) -> list[tuple[int, Merge]]:
+    scores = batch.score(merges)
+    return [merges[at] for at in sorted(range(len(merges)), key=lambda at: -scores[at])]
 
 
 def _nps(merge: Merge) -> frozenset[Span]:
