@@ -79,6 +79,16 @@ def test_corrections_stay_whatever_the_model_says(parser, data):
             assert tuple(p.label for p in draft.sentence.phrases if p.span == span) == chain
 
 
+@pytest.mark.parametrize(("confidence", "added"), [(0.4, False), (0.6, True)])
+def test_a_reparse_adds_only_likely_nps(confidence, added):
+    class Unsure:
+        def reparse(self, sentence, constraints):
+            return replace(ATTACHED, phrases=[p._replace(confidence=confidence) for p in ATTACHED.phrases])
+
+    draft, _ = act(open_draft(DETACHED), "phrases", Unsure(), chains=[(0, 1, ())])
+    assert draft.sentence.multiword_nps == (ATTACHED if added else DETACHED).multiword_nps
+
+
 def test_accepting_nps_leaves_the_rest_unknown():
     gold = act(open_draft(ATTACHED), "accept")[0].sentence
     assert (gold.known, gold.model, gold.tags) == ("nps", "", ())

@@ -43,6 +43,15 @@ def reparse(draft: Draft, scope: Scope, helper: Helper) -> Draft:
     return _filled(draft, model.reparse(draft.sentence, draft.constraints), scope)
 
 
+def follow_up(draft: Draft, scope: Scope, helper: Helper) -> Draft:
+    """Parse again after a correction. A new NP that is more likely wrong than right would only add work."""
+    parsed = reparse(draft, scope, helper)
+    new = parsed.sentence.multiword_nps - draft.sentence.multiword_nps
+    rash = [p for p in _nps(parsed.sentence) if p.span in new and (p.confidence or 1.0) < 0.5]
+    phrases = tuple(phrase for phrase in parsed.sentence.phrases if phrase not in rash)
+    return replace(parsed, sentence=replace(parsed.sentence, phrases=phrases))
+
+
 def next_reading(draft: Draft, step: int, scope: Scope, helper: Helper) -> tuple[Draft, str]:
     """The reading `step` places after the one shown, among those that respect the pins, and its name."""
     if not (model := helper()):

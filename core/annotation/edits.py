@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from nestnp.core.annotation.actions import Action, Seen
-from nestnp.core.annotation.assist import Helper, graft, next_reading, prepare, reparse
+from nestnp.core.annotation.assist import Helper, follow_up, graft, next_reading, prepare
 from nestnp.core.annotation.draft import Draft, accept, describe, quote, set_phrases, set_word
 from nestnp.core.annotation.reshape import reword_draft
 from nestnp.core.errors import NestnpError
@@ -33,7 +33,7 @@ def edit(draft: Draft, action: Action, helper: Helper) -> tuple[Draft, str]:
             confirmed = f"Confirmed {', '.join(quote(sentence, span) for span in chains)}"
             summary = describe(sentence, draft.sentence) or confirmed
     try:
-        return reparse(draft, action.scope, helper) if action.reparse else draft, summary
+        return follow_up(draft, action.scope, helper) if action.reparse else draft, summary
     except (NestnpError, OSError) as error:  # a model that fails must not cost the edit
         return draft, f"{summary}. Not re-parsed: {error}"
 
