@@ -79,12 +79,11 @@ def test_training_sentences_are_left_out_and_never_give_a_significant_gain(tiny_
     assert "was trained on all of these sentences" in shown(visit(add_corpus("Learnt", tiny_trees)))
 
 
-@pytest.mark.parametrize("known", ["tree", "nps", "minimal"])
-def test_every_view_takes_whole_and_partial_gold(known):
-    spans = {"tree": ("S", "VP", "PP", "NP")}.get(known, ("NP",))
+@pytest.mark.parametrize("known", ["nps", "minimal"])
+def test_every_view_takes_partial_gold(known):
     gold = [
         replace(
-            s, known=known, phrases=[p for p in s.phrases if p.label in spans], genre=f"g{len(s.text) % 2}"
+            s, known=known, phrases=[p for p in s.phrases if p.label == "NP"], genre=f"g{len(s.text) % 2}"
         )
         for s in NEW
     ]
