@@ -9,8 +9,17 @@ from typing import Annotated
 
 import typer
 
-from nestnp.cli.options import Format, From, Output, SkipInvalid, read_paths, warn, write_output
-from nestnp.core.errors import NestnpError
+from nestnp.cli.options import (
+    Changes,
+    Format,
+    From,
+    Output,
+    SkipInvalid,
+    parse_changes,
+    read_paths,
+    warn,
+    write_output,
+)
 from nestnp.core.formats import read_bytes, read_texts
 from nestnp.core.formats.recognise import recognise
 from nestnp.core.sentence import Sentence
@@ -32,10 +41,7 @@ def train(
     language: Annotated[str, typer.Option(help="Picks the tokeniser for raw text.")] = "en",
     epochs: Annotated[int | None, typer.Option(help="By default, 30.")] = None,
     seed: int = 0,
-    changes: Annotated[
-        list[str] | None,
-        typer.Option("--set", metavar="NAME=VALUE", help="Any other setting, such as loss_weight=100."),
-    ] = None,
+    changes: Changes = None,
     from_: From = None,
     skip_invalid: SkipInvalid = False,
 ) -> None:
@@ -46,10 +52,8 @@ def train(
     from nestnp.training.chunker.train import train_chunker
     from nestnp.training.progress import Event
 
-    if wrong := [change for change in changes or () if "=" not in change]:
-        raise NestnpError(f"--set takes NAME=VALUE, not “{wrong[0]}”.")
     named = {"language": language, "epochs": epochs, "seed": seed}
-    settings = ChunkerSettings.choose(named | dict(change.split("=", 1) for change in changes or ()))
+    settings = ChunkerSettings.choose(named | parse_changes(changes))
     with tqdm(total=1.0, bar_format="{l_bar}{bar}| {elapsed}<{remaining}", leave=False, disable=None) as bar:
 
         def show(event: Event) -> None:

@@ -1,7 +1,6 @@
 """`nestnp corpus`: what the Corpus page does with the workspace."""
 
-import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -10,6 +9,7 @@ import typer
 
 import nestnp
 from nestnp.cli import options
+from nestnp.cli.table import print_table
 from nestnp.core import formats
 from nestnp.core.errors import NestnpError
 from nestnp.core.formats.files import path_files
@@ -85,7 +85,7 @@ def list_(as_json: Json = False) -> None:
 
     ensure_demo()
     rows = [(c.name, c.size, c.words, c.gold, c.unparsed, sorted(c.np_labels)) for c in list_corpora()]
-    _table(("name", "sentences", "words", "gold", "unparsed", "np_labels"), rows, as_json)
+    print_table(("name", "sentences", "words", "gold", "unparsed", "np_labels"), rows, as_json)
 
 
 @group.command()
@@ -154,7 +154,7 @@ def catalogue(as_json: Json = False) -> None:
     from nestnp.core.workspace.catalogue import catalogue
 
     rows = [(item.key, item.language, item.words, item.licence, item.makers) for item in catalogue().values()]
-    _table(("key", "language", "words", "licence", "credit"), rows, as_json)
+    print_table(("key", "language", "words", "licence", "credit"), rows, as_json)
 
 
 @group.command()
@@ -216,20 +216,3 @@ def _counted(sentences: Iterable[nestnp.Sentence]) -> Iterable[nestnp.Sentence]:
 
 def _added(corpus: "Corpus") -> None:
     options.warn(f"Added “{corpus.name}”: {count(corpus.size, 'sentence')}, {count(corpus.words, 'word')}.")
-
-
-def _table(header: Sequence[str], rows: Sequence[Sequence[object]], as_json: bool) -> None:
-    if as_json:
-        typer.echo(json.dumps([dict(zip(header, row, strict=True)) for row in rows], indent=2))
-        return
-    cells = [header, *([_cell(value) for value in row] for row in rows)]
-    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-    aligns = [">" if isinstance(value, int) else "<" for value in (rows or [header])[0]]
-    for row in cells:
-        typer.echo("  ".join(map("{:{}{}}".format, row, aligns, widths)).rstrip())
-
-
-def _cell(value: object) -> str:
-    if isinstance(value, list):
-        return " ".join(value)
-    return f"{value:,}" if isinstance(value, int) else str(value)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from nestnp.cli.options import Device, read_paths, warn
+from nestnp.cli.options import Changes, Device, parse_changes, read_paths, warn
 from nestnp.cli.table import print_table
 from nestnp.core.errors import NestnpError
 
@@ -35,9 +35,7 @@ def start(
     language: Annotated[str | None, typer.Option(help="Picks the tokeniser. By default, the base's.")] = None,
     epochs: Annotated[float | None, typer.Option(help="By default, more for a smaller corpus.")] = None,
     seed: Annotated[int | None, typer.Option(help="By default, 0.")] = None,
-    changes: Annotated[
-        list[str] | None, typer.Option("--set", metavar="NAME=VALUE", help="Any other setting.")
-    ] = None,
+    changes: Changes = None,
     device: Device = "auto",
     wait: Wait = False,
 ) -> None:
@@ -45,10 +43,8 @@ def start(
     from nestnp.training.jobs.choices import job_settings, suggest_name
     from nestnp.training.jobs.control import submit
 
-    if wrong := [change for change in changes or () if "=" not in change]:
-        raise NestnpError(f"--set takes NAME=VALUE, not “{wrong[0]}”.")
     named = {"base": base, "engine": engine, "language": language, "epochs": epochs, "seed": seed}
-    settings = job_settings(preset, **named | dict(change.split("=", 1) for change in changes or ()))
+    settings = job_settings(preset, **named | parse_changes(changes))
     train, held_out = [_data(corpus) for corpus in corpora], [_data(corpus) for corpus in dev or ()]
     job = submit(name or suggest_name(settings, train[0].name), train, settings, dev=held_out, device=device)
     typer.echo(job.id)

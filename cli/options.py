@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from nestnp.core import formats
-from nestnp.core.errors import InputError
+from nestnp.core.errors import InputError, NestnpError
 from nestnp.core.sentence import Sentence
 
 Paths = Annotated[
@@ -31,6 +31,13 @@ Model = Annotated[
     str, typer.Option("--model", "-m", help="A bundled or fine-tuned model's name, or a folder.")
 ]
 Device = Annotated[str, typer.Option("--device", help="auto, cpu, mps, cuda or cuda:N.")]
+Changes = Annotated[list[str] | None, typer.Option("--set", metavar="NAME=VALUE", help="Any other setting.")]
+
+
+def parse_changes(changes: list[str] | None) -> dict[str, Any]:
+    if wrong := [change for change in changes or () if "=" not in change]:
+        raise NestnpError(f"--set takes NAME=VALUE, not “{wrong[0]}”.")
+    return dict(change.split("=", 1) for change in changes or ())
 
 
 def warn(message: str) -> None:

@@ -5,8 +5,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from nestnp.cli.options import Device, From, SkipInvalid, read_paths
-from nestnp.core.errors import NestnpError
+from nestnp.cli.options import Changes, Device, From, SkipInvalid, parse_changes, read_paths
 
 commands = typer.Typer()
 
@@ -27,10 +26,7 @@ def train(
     language: Annotated[str | None, typer.Option(help="Picks the tokeniser. By default, the base's.")] = None,
     epochs: Annotated[float | None, typer.Option(help="By default, more for a smaller corpus.")] = None,
     seed: Annotated[int | None, typer.Option(help="By default, 0.")] = None,
-    changes: Annotated[
-        list[str] | None,
-        typer.Option("--set", metavar="NAME=VALUE", help="Any other setting, such as lora_rank=0."),
-    ] = None,
+    changes: Changes = None,
     resume: Annotated[bool, typer.Option("--resume", help="Go on from the folder's checkpoint.")] = False,
     from_: From = None,
     skip_invalid: SkipInvalid = False,
@@ -39,10 +35,8 @@ def train(
     """Fine-tune a nestnp model or any Hugging Face encoder."""
     from nestnp.training.settings import choose_settings
 
-    if wrong := [change for change in changes or () if "=" not in change]:
-        raise NestnpError(f"--set takes NAME=VALUE, not “{wrong[0]}”.")
     named = {"base": base, "engine": engine, "language": language, "epochs": epochs, "seed": seed}
-    settings = choose_settings(preset, **named | dict(change.split("=", 1) for change in changes or ()))
+    settings = choose_settings(preset, **named | parse_changes(changes))
     sentences = list(read_paths(paths, from_, skip_invalid, gold=False))
     held_out = list(read_paths(dev, from_, skip_invalid, gold=False)) if dev else []
 

@@ -1,11 +1,12 @@
 """What a model's folder says about it."""
 
+from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
-from nestnp.core.errors import InputError
+from nestnp.core.errors import InputError, NestnpError
 
 FORMAT = 1
 CONFIG = "nestnp.json"  # written last: a folder that has it is a finished model
@@ -14,6 +15,7 @@ ENCODER = "encoder"  # a subfolder, when the encoder is not one from Hugging Fac
 CARD = "README.md"
 
 Engine = Literal["fast", "paper"]
+Parsed = TypeVar("Parsed", bound=BaseModel)
 
 
 class Card(BaseModel, frozen=True):
@@ -45,12 +47,33 @@ class ModelConfig(BaseModel, frozen=True):
 
     @classmethod
     def read(cls, folder: Path) -> "ModelConfig":
-        path = folder / CONFIG
-        try:
-            config = cls.model_validate_json(path.read_bytes())
-        except ValidationError as error:
-            problem = error.errors()[0]["msg"]
-            raise InputError(f"This is not a model's settings file ({problem}).", str(path)) from error
-        if config.format > FORMAT:
-            raise InputError("A newer nestnp saved this model. Upgrade nestnp to open it.", str(path))
-        return config
+        return read_config(cls, folder / CONFIG, FORMAT, "model")
+
+
+class _Versioned(BaseModel):
+    format: int = 1
+
+
+def read_config(kind: type[Parsed], path: Path, newest: int, what: str) -> Parsed:
+    try:
+        data = path.read_bytes()
+        if _Versioned.model_validate_json(data).format > newest:
+            raise InputError(f"A newer nestnp saved this {what}. Upgrade nestnp to open it.", str(path))
+        return kind.model_validate_json(data)
+    except ValidationError as error:
+        problem = error.errors()[0]["msg"]
+        raise InputError(f"This is not a {what}'s settings file ({problem}).", str(path)) from error
+
+
+def check_settings(kind: type[Parsed], values: Mapping[str, object], what: str) -> Parsed:
+    """Settings from a user's choices."""
+    try:
+        return kind.model_validate(values)
+    except ValidationError as error:
+        problem = error.errors()[0]
+        name = problem["loc"][0]
+        if problem["type"] == "extra_forbidden":
+            raise NestnpError(
+                f"A {what} has no setting “{name}”. It has {', '.join(kind.model_fields)}."
+            ) from error
+        raise NestnpError(f"The setting {name} is wrong: {problem['msg']}.") from error

@@ -2,11 +2,11 @@
 
 from typing import Any, Literal
 
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import BaseModel, Field
 
 from nestnp.core.errors import NestnpError
 from nestnp.core.oracle import Order
-from nestnp.models.config import Engine
+from nestnp.models.config import Engine, check_settings
 from nestnp.models.registry import BUNDLED, find_model
 
 MULTILINGUAL = "FacebookAI/xlm-roberta-base"
@@ -86,8 +86,4 @@ def choose_settings(preset: str = "default", **chosen: Any) -> Settings:
     if base := find_model(values["base"]):
         inherited = base.config.model_dump(include={"engine", "language", "force"})
         values = inherited | {"optimizer": "adamw"} | _rate(3e-4) | values
-    try:
-        return Settings(**values)
-    except ValidationError as error:
-        first = error.errors()[0]
-        raise NestnpError(f"The setting {first['loc'][0]} is wrong: {first['msg']}.") from error
+    return check_settings(Settings, values, "parser")

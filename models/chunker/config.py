@@ -3,10 +3,9 @@
 from collections.abc import Mapping
 from pathlib import Path
 
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import BaseModel, Field
 
-from nestnp.core.errors import InputError, NestnpError
-from nestnp.models.config import Card
+from nestnp.models.config import Card, check_settings, read_config
 
 FORMAT = 1
 CONFIG = "chunker.json"  # written last: a folder that has it is a finished chunker
@@ -27,16 +26,9 @@ class ChunkerSettings(BaseModel, frozen=True, extra="forbid"):
     @classmethod
     def choose(cls, values: Mapping[str, object]) -> "ChunkerSettings":
         """From a user's choices, where None leaves the default."""
-        try:
-            return cls.model_validate({name: value for name, value in values.items() if value is not None})
-        except ValidationError as error:
-            problem = error.errors()[0]
-            if problem["type"] == "extra_forbidden":
-                names = ", ".join(cls.model_fields)
-                raise NestnpError(
-                    f"A chunker has no setting “{problem['loc'][0]}”. It has {names}."
-                ) from error
-            raise NestnpError(f"The setting {problem['loc'][0]} is wrong: {problem['msg']}.") from error
+        return check_settings(
+            cls, {name: value for name, value in values.items() if value is not None}, "chunker"
+        )
 
 
 class ChunkerConfig(BaseModel, frozen=True):
@@ -48,12 +40,4 @@ class ChunkerConfig(BaseModel, frozen=True):
 
     @classmethod
     def read(cls, folder: Path) -> "ChunkerConfig":
-        path = folder / CONFIG
-        try:
-            config = cls.model_validate_json(path.read_bytes())
-        except ValidationError as error:
-            problem = error.errors()[0]["msg"]
-            raise InputError(f"This is not a chunker's settings file ({problem}).", str(path)) from error
-        if config.format > FORMAT:
-            raise InputError("A newer nestnp saved this chunker. Upgrade nestnp to open it.", str(path))
-        return config
+        return read_config(cls, folder / CONFIG, FORMAT, "chunker")
