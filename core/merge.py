@@ -1,5 +1,6 @@
 """The one merge loop. Engines and the oracle only supply probabilities for the pipes."""
 
+from bisect import bisect_right
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
@@ -68,6 +69,8 @@ class Merge:
         given = self._given_tags()
         wanted = [given.get(pipe) or _best(row) for pipe, row in enumerate(probabilities)]
         _isolate_given(wanted, given)
+        if self.pairs:
+            self._keep_pairs_whole(wanted, probabilities, given)
         merges = {}
         for run in self._allowed_runs(wanted):
             if tag := self._label(run, probabilities, given):
@@ -82,10 +85,7 @@ class Merge:
         self.done = len(self.segments) == 1 or not (merges or forced)
 
     def allows_np(self, span: Span) -> bool:
-        start, end = span
-        if any((start <= left < end) != (start <= right < end) for left, right in self.pairs):
-            return span in self.constraints.np
-        return self.constraints.allows_np(span)
+        return span in self.constraints.np if self._split_pairs(span) else self.constraints.allows_np(span)
 
     def branch(self, step: int, tags: Mapping[tuple[int, int], Tag]) -> "Merge":
         """This merge as it stood before a step, with more pipes' tags given and later ones forgotten."""
@@ -119,6 +119,34 @@ class Merge:
         keys = enumerate((len(self.steps), start) for start, _ in self.segments[1:])
         return {pipe: self.constraints.pipes[key] for pipe, key in keys if key in self.constraints.pipes}
 
+    def _split_pairs(self, span: Span) -> list[Span]:
+        return [
+            pair for pair in self.pairs if (span[0] <= pair[0] < span[1]) != (span[0] <= pair[1] < span[1])
+        ]
+
+    def _segment_of(self, word: int) -> int:
+        return bisect_right(self.segments, word, key=lambda segment: segment[0]) - 1
+
+    def _keep_pairs_whole(
+        self, wanted: list[Tag], probabilities: Probabilities, given: Mapping[int, Tag]
+    ) -> None:
+        """In a run that would be an NP, a lone parenthesis waits, and the rest goes ahead without it."""
+        todo = [(first, last) for first, last in runs(wanted) if _likelier_np(probabilities[first:last])]
+        while todo:
+            first, last = run = todo.pop()
+            split = self._split_pairs(self._span(run))
+            if not split or self._span(run) in self._pending or any(pipe in given for pipe in range(*run)):
+                continue
+            lone = next(at for at in map(self._segment_of, split[0]) if first <= at <= last)
+            for pipe in range(max(lone - 1, first), min(lone + 1, last)):
+                wanted[pipe] = "D"
+            todo += [piece for piece in ((first, lone - 1), (lone + 1, last)) if piece[0] < piece[1]]
+
+    def _with_partners(self, run: Span) -> Span:
+        while split := self._split_pairs(self._span(run)):
+            run = min(run[0], self._segment_of(split[0][0])), max(run[1], self._segment_of(split[0][1]))
+        return run
+
     def _allowed_runs(self, wanted: list[Tag]) -> list[Span]:
         """Cut runs at the edges of required spans. A piece outside such a span waits until it is built."""
         if not self._pending:
@@ -145,7 +173,7 @@ class Merge:
         if given and (chosen := next((given[pipe] for pipe in range(*run) if pipe in given), None)):
             return chosen if self.constraints.allows_np(span) else "R"
         rows = probabilities[run[0] : run[1]]
-        if _total(rows, NP) < _total(rows, R):
+        if not _likelier_np(rows):
             return "R"
         if self.allows_np(span):
             return "NP"
@@ -162,12 +190,19 @@ class Merge:
         options = {}
         for pipe, row in enumerate(probabilities):
             if given.get(pipe) != "D":
-                as_np = row[NP] if self.allows_np(self._span((pipe, pipe + 1))) else -1.0
-                options[pipe] = (max(as_np, 0.0) + row[R], as_np >= row[R])
+                options[pipe] = row[R] + row[NP] * self.constraints.allows_np(self._span((pipe, pipe + 1)))
         if not options:
             return {}
-        pipe = max(options, key=lambda pipe: options[pipe][0])
-        return {(pipe, pipe + 1): "NP" if options[pipe][1] else "R"}
+        pipe = max(options, key=options.__getitem__)
+        run = self._with_partners((pipe, pipe + 1))
+        run = (pipe, pipe + 1) if any(other in given for other in range(*run)) else run
+        start, end = span = self._span(run)
+        is_np = (
+            _likelier_np([probabilities[pipe]])
+            and self.allows_np(span)
+            and (start, end - 1) not in self.pairs
+        )
+        return {run: "NP" if is_np else "R"}
 
 
 def bracket_pairs(words: Sequence[str]) -> list[Span]:
@@ -197,6 +232,10 @@ def _best(row: Sequence[float]) -> Tag:
 
 def _total(rows: Probabilities, tag: int) -> float:
     return sum(log(max(row[tag], 1e-30)) for row in rows)
+
+
+def _likelier_np(rows: Probabilities) -> bool:
+    return _total(rows, NP) >= _total(rows, R)
 
 
 def _isolate_given(tags: list[Tag], given: Mapping[int, Tag]) -> None:

@@ -22,6 +22,21 @@ Word = tuple[str, Span]
 BLANK_LINE = re.compile(r"\n[^\S\n]*\n|\r[^\S\r\n]*\r|\u2029")
 OPENERS = frozenset("\"'([{")
 STRAIGHT = str.maketrans("“”„‘’", '"""\'\'')
+# Those of scholarly writing, after which spaCy would end the sentence.
+ABBREVIATIONS = [
+    "Fig.",
+    "Figs.",
+    "Eq.",
+    "Eqs.",
+    "Ref.",
+    "Vol.",
+    "vol.",
+    "al.",
+    "approx.",
+    "ca.",
+    "cf.",
+    "pp.",
+]
 CHUNK = 20_000  # characters that are split at once
 MOST_WORDS_REMEMBERED = 100_000
 _spacy_lock = threading.Lock()
@@ -75,9 +90,11 @@ def _pipeline(language: str) -> "Language":
     except ImportError as error:
         raise NestnpError(f"There is no tokeniser for “{language}”. Use a code such as en, or xx.") from error
     pipeline.add_pipe("sentencizer")
+    for word in ABBREVIATIONS:
+        pipeline.tokenizer.add_special_case(word, [{"ORTH": word}])  # type: ignore[union-attr]
     # By itself spaCy would leave half of a pair in a word: "file(s" and ")".
     brackets = [*(pipeline.Defaults.infixes or ()), r"[()\[\]{}]"]
-    pipeline.tokenizer.infix_finditer = spacy.util.compile_infix_regex(brackets).finditer  # type: ignore[attr-defined]
+    pipeline.tokenizer.infix_finditer = spacy.util.compile_infix_regex(brackets).finditer  # type: ignore[union-attr]
     return pipeline
 
 
@@ -109,7 +126,10 @@ def _split(text: str, language: str) -> list[list[Word]]:
 
 
 def _goes_on(text: str, start: int, previous: int, words: Sequence[Word]) -> bool:
-    """True at "she" in `"Why?" she asked`."""
+    """True at "she" in `"Why?" she asked`, and at "4" in "(see sect. 4)"."""
+    brackets = [word for word, _ in words[-12:] if word in "()"]
+    if brackets[-1:] == ["("] and not text[start].isupper():
+        return True
     return text[start].islower() and start > previous and words[-1][0].translate(STRAIGHT) in "\"')]"
 
 

@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from tqdm import tqdm
 
@@ -57,12 +57,13 @@ def _download(name: str, revision: str | None, progress: Progress) -> Path:
 
     with ThreadPoolExecutor(1) as pool:
         download = pool.submit(
-            snapshot_download,
-            name,
-            revision=revision,
-            allow_patterns=FILES,
-            ignore_patterns="*/*",
-            tqdm_class=Bar,
+            lambda: snapshot_download(
+                name,
+                revision=revision,
+                allow_patterns=FILES,
+                ignore_patterns="*/*",
+                tqdm_class=cast(Any, Bar),
+            )
         )
         while not wait([download], timeout=0.2).done:
             done, total = max(((bar.n, bar.total or 0) for bar in bars), default=(0, 0))

@@ -37,8 +37,6 @@ def search(batch: Batch, merges: Sequence[Merge]) -> list[Merge]:
 def alternatives(batch: Batch, best: Merge, count: int) -> list[Merge]:
     """Merges of the batch's one sentence that differ from `best` and each other in their NPs, best first."""
     others = [(0, other) for other in branches(best, 6 * count, 0)]
-    if not others:
-        return []
     finish(batch, others)
     distinct = {_nps(best): best}
     for _, merge in _ranked(batch, others):
@@ -62,7 +60,9 @@ def branches(merge: Merge, count: int, least: float) -> list[Merge]:
 
 
 def _ranked(batch: Batch, merges: Sequence[tuple[int, Merge]]) -> list[tuple[int, Merge]]:
-    scores = batch.score(merges)
+    """Best first. The loop obeys a given tag even where it splits parentheses, so such a try is dropped."""
+    merges = [(index, merge) for index, merge in merges if all(map(merge.allows_np, _nps(merge)))]
+    scores = batch.score(merges) if merges else []
     return [merges[at] for at in sorted(range(len(merges)), key=lambda at: -scores[at])]
 
 

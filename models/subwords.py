@@ -5,7 +5,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import accumulate, chain
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 from tokenizers import Tokenizer
@@ -45,7 +45,7 @@ class Subwords:
     def __init__(self, saved: str) -> None:
         self.saved = saved
         self._tokenizer = Tokenizer.from_str(saved)
-        self._room = self._tokenizer.truncation["max_length"] - 2
+        self._room = cast(dict, self._tokenizer.truncation)["max_length"] - 2
         self._tokenizer.no_truncation()
         self._tokenizer.no_padding()
         self._tokenizer.encode_special_tokens = True

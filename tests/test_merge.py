@@ -66,7 +66,7 @@ def test_no_constraint_is_ever_broken(sentence, data, force, only, seed):
     places = st.tuples(st.integers(0, 3), st.integers(1, length))
     pipes = data.draw(st.dictionaries(places, st.sampled_from(["NP", "R", "D"]), max_size=4))
     constraints = Constraints(nps, required.keys() - nps, banned, only, pipes)
-    merge = run_at_random(Merge(length, constraints, force=force), seed)
+    merge = run_at_random(Merge(length, constraints, force=force, pairs=bracket_pairs(sentence.words)), seed)
     built_nps = {span for span, tag in merge.built.items() if tag == "NP"}
     assert required.items() <= merge.built.items()
     assert not built_nps & banned
@@ -92,6 +92,13 @@ def test_no_np_holds_half_a_pair_of_parentheses(words, seed):
     merge = run_at_random(Merge(len(words), pairs=pairs), seed)
     for start, end in (span for span, tag in merge.built.items() if tag == "NP"):
         assert all((left in range(start, end)) == (right in range(start, end)) for left, right in pairs)
+
+
+def test_a_run_goes_ahead_without_its_lone_parenthesis():
+    merge, as_np = Merge(6, pairs=[(2, 4)]), (0.8, 0.1, 0.1)  # the unit ( DU ) failed
+    merge.advance([as_np, as_np, as_np, KEEP, KEEP])
+    merge.advance([as_np, as_np, KEEP, KEEP])
+    assert merge.built == {(0, 2): "NP", (0, 5): "NP"}
 
 
 def test_only_matching_brackets_pair_up():

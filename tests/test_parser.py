@@ -207,3 +207,12 @@ def test_spacy_component_puts_nested_nps_in_spans(tiny_fast):
     ]
     assert doc.spans["nps"].attrs["depths"] == [1, 1, 2, 2]
     assert not empty.spans["nps"]
+
+
+@settings(max_examples=40)
+@given(st.lists(st.sampled_from(["the", "old", "fox", "of", "barn"]), min_size=3, max_size=8), st.data())
+def test_no_reading_has_an_np_with_one_parenthesis(parser, words, data):
+    left, right = sorted(data.draw(st.tuples(*[st.integers(0, len(words))] * 2)))
+    words = (*words[:left], "(", *words[left:right], ")", *words[right:])
+    for reading in parser.readings(Sentence(words), count=2):
+        assert all(("(" in np.text) == (")" in np.text) for np in reading.noun_phrases)

@@ -42,6 +42,10 @@ def words(*arguments, **options):
         ("The file(s) (all new) vanished :)", ["The file ( s ) ( all new ) vanished :)"]),
         ('He left. "Why?" she asked.', ["He left .", '" Why ? " she asked .']),
         ("A Heading\n\nThe text begins.", ["A Heading", "The text begins ."]),
+        (
+            "As Lee et al. show in Fig. 2 (see sect. 4), it works. Yes.",
+            ["As Lee et al. show in Fig. 2 ( see sect . 4 ) , it works .", "Yes ."],
+        ),
         ("", []),
         (" \n ", []),
         ("?!", ["? !"]),

@@ -41,7 +41,9 @@ class Trainer:
         network = place(start.network, self.device)
         if self.device.type == "cpu":  # fused attention's backward pass takes a fifth of an update there
             network.encoder.transformer.set_attn_implementation("eager")  # type: ignore[operator]
-        self.weights = {name: value for name, value in network.named_parameters() if value.requires_grad}
+        self.weights: dict[str, torch.Tensor] = {
+            name: value for name, value in network.named_parameters() if value.requires_grad
+        }
         self.optimizer = Optimizer(self.weights, settings)
         self.position: Position = load_checkpoint(folder, run, self.weights, self.optimizer)
         self.loss = accelerator.prepare_model(Loss(network, start.config, start.subwords))

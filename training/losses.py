@@ -51,7 +51,8 @@ class Loss(nn.Module):
         return on_device(values, next(self.parameters()).device)
 
     def _cross_entropy(self, logits: Tensor, targets: Sequence[int]) -> Tensor:
-        return F.cross_entropy(logits, *self._tensors(np.array(targets, dtype=np.int64)), reduction="sum")
+        (wanted,) = self._tensors(np.array(targets, dtype=np.int64))
+        return F.cross_entropy(logits, wanted, reduction="sum")
 
     def _paper(self, network: PaperNetwork, examples: Sequence[Example], inputs: list[Tensor]) -> Tensor:
         targets = []
@@ -93,7 +94,7 @@ class Loss(nn.Module):
         starts, ends = np.triu_indices(length + 1, 1)
         targets = table[starts, ends]
         # Most non-phrases are easy, so they are sampled. The hard ones start and end where phrases do.
-        hard = table.any(axis=1)[starts] & table.any(axis=0)[ends]
+        hard = np.take(table.any(axis=1), starts) & np.take(table.any(axis=0), ends)
         chances = np.where((targets != 0) | (ends - starts <= 2), 1, np.where(hard, 20, 3) / length).clip(
             max=1
         )

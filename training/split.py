@@ -50,4 +50,5 @@ def _hold_out(sentences: Sequence[Sentence], random: Random) -> tuple[set[int], 
     for group in groups:
         if len(held) < wanted and len(held) + len(group) <= wanted * 1.5:
             held.update(group)
-    return held or set(min(groups, key=len)), "document" if by_document else "sentence"
+    smallest = min(groups, key=len)
+    return held or set(smallest), "document" if by_document else "sentence"

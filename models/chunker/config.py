@@ -14,12 +14,14 @@ WEIGHTS = "weights.npz"
 
 class ChunkerSettings(BaseModel, frozen=True, extra="forbid"):
     language: str = "en"  # picks the tokeniser for raw text
-    epochs: int = Field(30, ge=1, le=1000)
-    loss_weight: float = Field(300, ge=0, le=1e6)  # C: the margin that each wrong tag must lose by
-    templates: int = Field(40, ge=0, le=500)  # how many combine features, beside the basic features alone
-    template_size: int = Field(2, ge=1, le=5)  # the most basic features in one
-    most_weights: int | None = Field(None, ge=1)  # keep only the largest, for a smaller file
-    seed: int = Field(0, ge=0)
+    epochs: int = Field(default=30, ge=1, le=1000)
+    loss_weight: float = Field(default=300, ge=0, le=1e6)  # C: the margin that each wrong tag must lose by
+    templates: int = Field(
+        default=40, ge=0, le=500
+    )  # how many combine features, beside the basic features alone
+    template_size: int = Field(default=2, ge=1, le=5)  # the most basic features in one
+    most_weights: int | None = Field(default=None, ge=1)  # keep only the largest, for a smaller file
+    seed: int = Field(default=0, ge=0)
     description: str = ""
     licence: str = ""
 

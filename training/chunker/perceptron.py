@@ -43,7 +43,7 @@ class Perceptron:
     def averaged(self) -> Labeller:
         """The mean of the weights after every update."""
         weights = self._mean(self.weights[:, : self.used])
-        kept = np.flatnonzero(weights.any(axis=1)[self.rows])
+        kept = np.flatnonzero(np.take(weights.any(axis=1), self.rows))
         kept = kept[self.keys[kept].argsort()]
         rows, transitions = np.append(0, self.rows[kept]), self._mean(self.transitions) + self.barred
         return Labeller(self.labels, self.templates, self.keys[kept], weights[rows], transitions)

@@ -12,7 +12,7 @@ from nestnp.models.card import card_markdown
 from nestnp.models.chunker.card import card_markdown as chunker_card
 from nestnp.models.chunker.config import ChunkerConfig
 from nestnp.models.chunker.registry import find_chunker, list_chunkers
-from nestnp.models.config import Card, ModelConfig
+from nestnp.models.config import CARD, Card, ModelConfig
 from nestnp.models.registry import BUNDLED, find_model, list_models, models_folder
 from nestnp.training.jobs.store import list_jobs, lock
 
@@ -35,6 +35,8 @@ class Model(NamedTuple):
         return "" if f1 is None else f"{f1:.1f}"
 
     def card_markdown(self) -> str:
+        if self.bundled:  # ours also give credit, test scores and weak points
+            return (self.path / CARD).read_text(encoding="utf-8")
         if self.engine == "chunker":
             return chunker_card(self.name, ChunkerConfig.read(self.path))
         return card_markdown(self.name, ModelConfig.read(self.path))
