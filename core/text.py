@@ -23,20 +23,13 @@ BLANK_LINE = re.compile(r"\n[^\S\n]*\n|\r[^\S\r\n]*\r|\u2029")
 OPENERS = frozenset("\"'([{")
 STRAIGHT = str.maketrans("“”„‘’", '"""\'\'')
 # Those of scholarly writing, after which spaCy would end the sentence.
-ABBREVIATIONS = [
-    "Fig.",
-    "Figs.",
-    "Eq.",
-    "Eqs.",
-    "Ref.",
-    "Vol.",
-    "vol.",
-    "al.",
-    "approx.",
-    "ca.",
-    "cf.",
-    "pp.",
-]
+ABBREVIATIONS = "Fig. Figs. Eq. Eqs. Ref. Vol. vol. al. approx. ca. cf. pp.".split()  # noqa: SIM905
+# spaCy never ends a sentence after these, but before one of the words below their full stop does.
+MAY_END = re.compile(r"[A-Z]\.|[ap]\.m\.|([A-Z]\.){2,}|(Inc|Ltd|Co|Corp|Jr|al)\.")
+STARTS = re.compile(
+    r"The|This|That|These|Those|There|Then|He|She|It|We|You|They|His|Her|Its|Our|Their|But|However|In|When"
+)
+BYTE_ORDER_MARK = "\ufeff"  # files that were joined with `cat` have one at each seam
 CHUNK = 20_000  # characters that are split at once
 MOST_WORDS_REMEMBERED = 100_000
 _spacy_lock = threading.Lock()
@@ -58,14 +51,18 @@ def split_text(
         return
     start = 0
     for number, row in enumerate(_lines(pieces), 1):
-        if input == "tokens" and row.strip():
-            words = [(match[0], match.span()) for match in re.finditer(r"\S+", row, re.ASCII)]
-            yield _sentence(row, words, start, number, None, file, number)
-        elif (
-            words := [word for sentence in _split(row, language) for word in sentence] if row.strip() else []
-        ):
-            yield _sentence(row, words, start, number, language, file, number)
+        if words := _line_words(row, language, input):
+            yield _sentence(row, words, start, number, language if input == "lines" else None, file, number)
         start += len(row)
+
+
+def _line_words(row: str, language: str, input: Input) -> list[Word]:
+    row = re.sub(f"^{BYTE_ORDER_MARK}", " ", row)
+    if not row.strip():
+        return []
+    if input == "tokens":
+        return [(match[0], match.span()) for match in re.finditer(r"\S+", row, re.ASCII)]
+    return [word for sentence in _split(row, language) for word in sentence]
 
 
 def _lines(pieces: Iterable[str]) -> Iterator[str]:
@@ -100,7 +97,7 @@ def _pipeline(language: str) -> "Language":
 
 def _split(text: str, language: str) -> list[list[Word]]:
     """The words of each sentence. Quotes are split as straight ones, so their style changes nothing."""
-    plain = re.sub(r"[\ud800-\udfff]", "?", text.translate(STRAIGHT))
+    plain = re.sub(r"[\ud800-\udfff]", "?", text.translate(STRAIGHT).replace(BYTE_ORDER_MARK, " "))
     plain = re.sub(r"\S{200,}", lambda match: "x" * len(match[0]), plain)  # spaCy is quadratic in a word
     with _spacy_lock:
         pipeline = _pipeline(language)
@@ -120,6 +117,8 @@ def _split(text: str, language: str) -> list[list[Word]]:
             sentences.append([])
         elif begins and not _goes_on(text, start, previous, sentences[-1]):
             sentences.append(_take_openers(plain, sentences[-1], start))
+        elif language == "en" and _ends_with_abbreviation(sentences[-1], text[start:end]):
+            sentences.append([])
         sentences[-1].append((text[start:end], (start, end)))
         begins, previous = False, end
     return [words for words in sentences if words]
@@ -131,6 +130,11 @@ def _goes_on(text: str, start: int, previous: int, words: Sequence[Word]) -> boo
     if brackets[-1:] == ["("] and not text[start].isupper():
         return True
     return text[start].islower() and start > previous and words[-1][0].translate(STRAIGHT) in "\"')]"
+
+
+def _ends_with_abbreviation(words: Sequence[Word], following: str) -> bool:
+    """True at "He" in "left at 5 p.m. He ran", but not after the "A." that numbers an item."""
+    return bool(len(words) > 1 and MAY_END.fullmatch(words[-1][0]) and STARTS.fullmatch(following))
 
 
 def _take_openers(text: str, words: list[Word], start: int) -> list[Word]:

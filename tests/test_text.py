@@ -46,6 +46,9 @@ def words(*arguments, **options):
             "As Lee et al. show in Fig. 2 (see sect. 4), it works. Yes.",
             ["As Lee et al. show in Fig. 2 ( see sect . 4 ) , it works .", "Yes ."],
         ),
+        ("We left at 5 p.m. He stayed.", ["We left at 5 p.m.", "He stayed ."]),
+        ("It is in the U.S. They know the U.S. Army.", ["It is in the U.S.", "They know the U.S. Army ."]),
+        ("A. The fox met Mr. He and J. Lee.", ["A. The fox met Mr. He and J. Lee ."]),
         ("", []),
         (" \n ", []),
         ("?!", ["? !"]),
@@ -102,3 +105,10 @@ def test_the_pieces_that_a_file_arrives_in_change_nothing(typed, size, input):
 def test_an_endless_sentence_is_refused_with_its_line(input):
     with pytest.raises(NestnpError, match=r"notes.txt, line 3: .* limit"):
         words("Fine.\n\n" + "word " * (limits.MAX_WORDS + 1), input=input, file="notes.txt")
+
+
+@pytest.mark.parametrize("input", ["text", "lines", "tokens"])
+def test_a_byte_order_mark_between_joined_files_is_no_part_of_a_word(input):
+    joined = "\ufeffOwls hunt .\n\ufeff\n\ufeffMice hide .\n"
+    assert words(joined, input=input) == ["Owls hunt .", "Mice hide ."]
+    assert [sentence.start for sentence in split_text(joined, input=input)] == [1, 16]
