@@ -51,15 +51,23 @@ def iob2_tags(sentence: Sentence) -> list[str]:
     return encode(chunks_of(sentence), len(sentence.words))
 
 
+def is_chunked(sentence: Sentence) -> bool:
+    return sentence.known == "minimal" and all(a.end <= b.start for a, b in pairwise(sentence.phrases))
+
+
+def minimal_nps(sentence: Sentence) -> tuple[Phrase, ...]:
+    """The NPs that hold no other."""
+    spans = sorted(sentence.np_spans, key=lambda span: (span[0], -span[1]))
+    following = pairwise([*spans, (len(sentence.words), 0)])
+    return tuple(Phrase(*span, "NP") for span, after in following if span[1] <= after[0])
+
+
 def chunks_of(sentence: Sentence) -> tuple[Phrase, ...]:
     """A chunked sentence's own chunks, or those of a tree in the style of CoNLL-2000."""
-    phrases = sentence.phrases
-    if sentence.known == "minimal" and all(a.end <= b.start for a, b in pairwise(phrases)):
-        return phrases
+    if is_chunked(sentence):
+        return sentence.phrases
     if sentence.known != "tree":  # NPs alone do not say where a larger one's own words end
-        spans = sorted(sentence.np_spans, key=lambda span: (span[0], -span[1]))
-        following = pairwise([*spans, (len(sentence.words), 0)])
-        return tuple(Phrase(*span, "NP") for span, after in following if span[1] <= after[0])
+        return minimal_nps(sentence)
     owners, chunks, start = _owners(sentence), [], 0
     for owner, words in groupby(owners):
         end = start + len(list(words))

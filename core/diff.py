@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 from nestnp.core.merge import Constraints
 from nestnp.core.metrics import is_unknown, items
-from nestnp.core.oracle import oracle_steps, pipe_tags, ready_phrases
+from nestnp.core.oracle import oracle_steps, pipe_tags
 from nestnp.core.sentence import Sentence, Span, Step, Tag, crosses, runs
 
 Mark = Literal["missing", "extra", "crossing"]
@@ -79,13 +79,6 @@ def judge_step(
         return (Fault("stopped", inside, None, span, reason),)
     faults = (fault for run in runs(pipes) for fault in _judge_run(gold, waiting, segments, pipes, run))
     return tuple(fault for fault in faults if not about or (fault.lost or fault.built) in about)
-
-
-def right_tags(gold: Sentence, segments: Sequence[Span]) -> list[Tag]:
-    """A right step from any segments: the gold phrases that are ready, or else one phrase over all."""
-    if ready := ready_phrases(gold.merges, segments):
-        return pipe_tags(gold.merges, segments, ready)
-    return ["R"] * (len(segments) - 1)
 
 
 def steps_of(sentence: Sentence) -> tuple[Step, ...]:

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from tree_pairs import same_words, tree
 
-from nestnp.core.diff import diff, first_wrong_step, judge_step, repair, right_tags, steps_of
+from nestnp.core.diff import diff, first_wrong_step, judge_step, repair, steps_of
 from nestnp.core.merge import Merge
 from nestnp.core.metrics import score_sentence
 from nestnp.core.sentence import Phrase, Sentence, first_crossing
@@ -54,7 +54,6 @@ def test_every_step_over_five_words_is_judged_as_brute_force_does():
         if can_finish(segments, left):
             for pipes in product(["NP", "R", "D"], repeat=len(segments) - 1):
                 assert (not judge_step(gold, segments, pipes)) == is_right(segments, left, pipes)
-            assert is_right(segments, left, right_tags(gold, segments))
 
 
 @pytest.mark.parametrize(

@@ -8,11 +8,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from strategies import sentences
 
+from nestnp.core.chunks import minimal_nps
 from nestnp.core.errors import NestnpError
 from nestnp.core.formats import (
     as_gold,
     export,
-    iob2,
     penn,
     read_bytes,
     read_corpus,
@@ -78,7 +78,9 @@ def again(items, format, named=None):
 @settings(max_examples=40)
 @given(st.lists(sentences(st.sampled_from(AWKWARD), 6), min_size=1, max_size=3))
 def test_any_sentence_reads_back(format, items):
-    expected = {"brackets": listed_nps, "iob2": iob2.minimal_nps}.get(format, lambda s: s.np_spans)
+    expected = {"brackets": listed_nps, "iob2": lambda s: [np.span for np in minimal_nps(s)]}.get(
+        format, lambda s: s.np_spans
+    )
     found = again(items, format, format)
     assert [(s.words, s.np_spans) for s in found] == [(s.words, set(expected(s))) for s in items]
 

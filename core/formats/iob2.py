@@ -2,15 +2,14 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import pairwise
 
 from nestnp.core import limits
-from nestnp.core.chunks import encode, from_iob2
+from nestnp.core.chunks import encode, from_iob2, is_chunked, minimal_nps
 from nestnp.core.errors import InputError, InvalidSentence, NestnpError
 from nestnp.core.formats.labels import read_tags, written_tags
 from nestnp.core.formats.rows import Row, paragraphs
 from nestnp.core.formats.sources import only_sentence, same_tree
-from nestnp.core.sentence import Phrase, Sentence, Source, Span
+from nestnp.core.sentence import Sentence, Source
 
 CHUNK_TAG = re.compile(r"[BIESLU]-\S+|[BIO]")
 PHRASE_TAG = re.compile(r".-([A-Z]*P|SBAR)|[BI]")
@@ -75,18 +74,9 @@ def _sentence(rows: Sequence[Row], id: str) -> Sentence:
     )
 
 
-def minimal_nps(sentence: Sentence) -> list[Span]:
-    """The NPs that hold no other."""
-    spans = sorted(sentence.np_spans, key=lambda span: (span[0], -span[1]))
-    end = (len(sentence.words),) * 2
-    return [span for span, following in pairwise([*spans, end]) if following[0] >= span[1]]
-
-
 def chunk_tags(sentence: Sentence) -> list[str]:
     """A chunked sentence's own chunks, or else the minimal NPs."""
-    chunked = sentence.known == "minimal" and all(a.end <= b.start for a, b in pairwise(sentence.phrases))
-    chunks = sentence.phrases if chunked else [Phrase(*span, "NP") for span in minimal_nps(sentence)]
-    return encode(chunks, len(sentence.words))
+    return encode(sentence.phrases if is_chunked(sentence) else minimal_nps(sentence), len(sentence.words))
 
 
 def write(sentences: Iterable[Sentence]) -> Iterator[str]:
