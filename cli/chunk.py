@@ -2,8 +2,6 @@
 
 import json
 from collections.abc import Iterator
-from dataclasses import replace
-from itertools import chain
 from pathlib import Path
 from typing import Annotated
 
@@ -11,19 +9,19 @@ import typer
 
 from nestnp.cli.options import (
     Changes,
-    Format,
     From,
+    Json,
     Output,
     SkipInvalid,
+    TextInput,
     parse_changes,
     read_paths,
     warn,
-    write_output,
 )
-from nestnp.core.formats import read_bytes, read_texts
-from nestnp.core.formats.recognise import recognise
-from nestnp.core.sentence import Sentence
-from nestnp.core.text import Input, split_text
+from nestnp.cli.output import write_sentences, write_text
+from nestnp.core.chunk_scores import ChunkScores
+from nestnp.core.formats import OutputFormat
+from nestnp.core.formats.unparsed import read_unparsed
 
 commands = typer.Typer()
 group = typer.Typer(help="Train, run and score the flat chunker.", no_args_is_help=True)
@@ -78,14 +76,11 @@ def train(
 def tag(
     path: Annotated[Path, typer.Argument(help="A file, folder or archive; - is standard input.")] = Path("-"),
     model: Model = "en-chunker",
-    input: Annotated[
-        Input | None,
-        typer.Option(
-            help="Running text, a sentence on each line, or lines of words between spaces. "
-            "By default a corpus is recognised by its content, and all else is running text."
-        ),
+    input: TextInput = None,
+    format: Annotated[
+        OutputFormat | None,
+        typer.Option("--format", "-f", help="By default, what --output's suffix says, or else iob2."),
     ] = None,
-    format: Format = "iob2",
     output: Output = None,
     own_tags: OwnTags = False,
 ) -> None:
@@ -93,26 +88,16 @@ def tag(
     from nestnp.models.chunker.chunker import load_chunker
 
     chunker = load_chunker(model)
-    write_output(chunker.stream(_read(path, chunker.config.language, input), own_tags), format, output)
-
-
-def _read(path: Path, language: str, input: Input | None) -> Iterator[Sentence]:
-    for name, document, rest in read_texts(path, on_notice=warn):
-        head = next(rest, "")
-        found, blocks = recognise(head.splitlines()[:100]), chain([head], rest)
-        # Prose can look like brackets, or like IOB2 with bare tags: "We chose plan B".
-        if input or found in (None, "brackets") or (found == "iob2" and "-" not in head):
-            sentences = split_text(blocks, language, input or "text", name)
-        else:
-            sentences = read_bytes("".join(blocks).encode(), name)
-        yield from (replace(sentence, document=sentence.document or document) for sentence in sentences)
+    sentences = read_unparsed(path, chunker.config.language, input, on_notice=warn)
+    write_sentences(chunker.stream(sentences, own_tags), format, output, [path], default="iob2", quiet=True)
 
 
 @group.command()
 def evaluate(
     gold: Annotated[list[Path], typer.Argument(metavar="GOLD...", help="IOB2 files or treebanks.")],
     model: Model = "en-chunker",
-    as_json: Annotated[bool, typer.Option("--json", help="Print JSON instead of a table.")] = False,
+    as_json: Json = False,
+    output: Output = None,
     own_tags: OwnTags = False,
     from_: From = None,
     skip_invalid: SkipInvalid = False,
@@ -123,17 +108,18 @@ def evaluate(
     scores = load_chunker(model).evaluate(read_paths(gold, from_, skip_invalid), own_tags)
     if scores.nps_only:
         warn("The gold marks only NPs, so other chunks are not scored.")
-    if as_json:
-        types = {label: score._asdict() for label, score in scores.by_type.items()}
-        typer.echo(
-            json.dumps(scores.overall._asdict() | {"accuracy": scores.accuracy, "types": types}, indent=2)
-        )
-        return
+    write_text([_json(scores) if as_json else "\n".join(_table(scores)), "\n"], output, gold)
+
+
+def _json(scores: ChunkScores) -> str:
+    types = {label: score._asdict() for label, score in scores.by_type.items()}
+    return json.dumps(scores.overall._asdict() | {"accuracy": scores.accuracy, "types": types}, indent=2)
+
+
+def _table(scores: ChunkScores) -> Iterator[str]:
     width = max(map(len, ["type", *scores.by_type]))
-    typer.echo(f"{'type':<{width}}{'precision':>11}{'recall':>9}{'f1':>9}{'gold':>9}{'predicted':>11}")
-    for label, (precision, recall, f1, wanted, found, _) in [
-        *scores.by_type.items(),
-        ("all", scores.overall),
-    ]:
-        typer.echo(f"{label:<{width}}{precision:11.2f}{recall:9.2f}{f1:9.2f}{wanted:9,}{found:11,}")
-    typer.echo(f"{scores.accuracy:.2f}% of {scores.words:,} tags are right.")
+    yield f"{'type':<{width}}{'precision':>11}{'recall':>9}{'f1':>9}{'gold':>9}{'predicted':>11}"
+    rows = [*scores.by_type.items(), ("all", scores.overall)]
+    for label, (precision, recall, f1, wanted, found, _) in rows:
+        yield f"{label:<{width}}{precision:11.2f}{recall:9.2f}{f1:9.2f}{wanted:9,}{found:11,}"
+    yield f"{scores.accuracy:.2f}% of {scores.words:,} tags are right."

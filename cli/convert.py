@@ -3,6 +3,7 @@
 import typer
 
 from nestnp.cli import options
+from nestnp.cli.output import write_sentences
 
 commands = typer.Typer()
 
@@ -10,7 +11,7 @@ commands = typer.Typer()
 @commands.command()
 def convert(
     paths: options.Paths,
-    format: options.Format = "brackets",
+    format: options.Format = None,
     from_: options.From = None,
     output: options.Output = None,
     steps: options.Steps = False,
@@ -18,4 +19,4 @@ def convert(
 ) -> None:
     """Read a corpus in any format, and write it in another."""
     sentences = options.read_paths(paths, from_, skip_invalid, gold=False)
-    options.write_output(sentences, format, output, steps, options.warn)
+    write_sentences(sentences, format, output, paths, steps=steps)

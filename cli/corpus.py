@@ -1,5 +1,6 @@
 """`nestnp corpus`: what the Corpus page does with the workspace."""
 
+import zipfile
 from collections.abc import Iterable
 from itertools import chain
 from pathlib import Path
@@ -9,9 +10,11 @@ import typer
 
 import nestnp
 from nestnp.cli import options
+from nestnp.cli.options import Json, Yes
+from nestnp.cli.output import write_sentences
 from nestnp.cli.table import print_table
 from nestnp.core import formats
-from nestnp.core.errors import NestnpError
+from nestnp.core.errors import InputError, NestnpError
 from nestnp.core.formats.files import path_files
 from nestnp.core.formats.notices import count
 from nestnp.core.text import Input
@@ -25,8 +28,6 @@ commands.add_typer(group, name="corpus")
 
 Name = Annotated[str, typer.Argument(help="A corpus of the workspace.")]
 NewName = Annotated[str, typer.Option("--name", help="What to call the corpus.", show_default=False)]
-Json = Annotated[bool, typer.Option("--json", help="Print JSON instead of a table.")]
-Yes = Annotated[bool, typer.Option("--yes", "-y", help="Do not ask first.")]
 
 
 @group.command()
@@ -60,7 +61,10 @@ def add(
     texts = chain.from_iterable(formats.read_texts(path, on_notice=options.warn) for path in paths)
     sentences = text_sentences(texts, get_model(model).config.language, input or "text")
     _added(corpus := corpora.add_corpus(name, _counted(sentences)))
-    return parse(corpus.name, model, device)
+    try:
+        return parse(corpus.name, model, device)
+    except NestnpError as error:
+        raise NestnpError(f"{error} The text is kept: `nestnp corpus parse` goes on with it.") from None
 
 
 @group.command()
@@ -70,7 +74,7 @@ def parse(name: Name, model: options.Model = "en", device: options.Device = "aut
 
     from nestnp.core.workspace.parsing import parse_corpus
 
-    if (corpus := _get(name)).unparsed:
+    if (corpus := named_corpus(name)).unparsed:
         with tqdm(total=corpus.unparsed, unit=" sentences", leave=False, disable=None) as bar:
             for done in parse_corpus(nestnp.load(model, device), corpus.id):
                 bar.update(done)
@@ -93,7 +97,7 @@ def rename(name: Name, new_name: str) -> None:
     """Give a corpus another name."""
     from nestnp.core.workspace.corpora import rename_corpus
 
-    rename_corpus(_get(name).id, new_name)
+    rename_corpus(named_corpus(name).id, new_name)
 
 
 @group.command()
@@ -104,7 +108,7 @@ def labels(
     from nestnp.core.workspace.corpora import set_np_labels
     from nestnp.core.workspace.queries import phrase_labels
 
-    corpus = _get(name)
+    corpus = named_corpus(name)
     present = phrase_labels(corpus)
     if unknown := [label for label in labels or [] if label not in {*present, *corpus.np_labels, "NP"}]:
         raise NestnpError(f"No phrase is labelled “{unknown[0]}”. The labels are {' '.join(present)}.")
@@ -117,7 +121,7 @@ def labels(
 @group.command()
 def export(
     name: Name,
-    format: options.Format = "brackets",
+    format: options.Format = None,
     output: options.Output = None,
     everything: Annotated[
         bool, typer.Option("--all", help="Include model output that nobody has accepted, and unparsed text.")
@@ -127,13 +131,13 @@ def export(
     """Write a corpus's gold trees, with their corrections."""
     from nestnp.core.workspace.entries import list_entries
 
-    corpus = _get(name)
+    corpus = named_corpus(name)
     if not everything and not corpus.gold:
         raise NestnpError(f"“{corpus.name}” has no gold trees. --all exports the model's.")
     if not everything and (others := corpus.size - corpus.gold):
         options.warn(f"Left out {count(others, 'sentence')} with no gold tree. --all includes them.")
     entries = list_entries(corpus.id, state=None if everything else "gold")
-    options.write_output((entry.sentence for entry in entries), format, output, steps, options.warn)
+    write_sentences((entry.sentence for entry in entries), format, output, steps=steps)
 
 
 @group.command()
@@ -141,7 +145,7 @@ def delete(name: Name, yes: Yes = False) -> None:
     """Delete a corpus, with its corrections."""
     from nestnp.core.workspace.corpora import delete_corpus
 
-    corpus = _get(name)
+    corpus = named_corpus(name)
     if not yes:
         question = f"Delete “{corpus.name}”, its {count(corpus.size, 'sentence')} and their corrections?"
         typer.confirm(question, abort=True, err=True)
@@ -187,6 +191,8 @@ def backup(path: Annotated[Path, typer.Argument(help="The zip file to write.")])
     """Save the whole workspace in one file: corpora, corrections, exercises and fine-tuned models."""
     from nestnp.core.workspace.backup import back_up
 
+    if path.is_file() and path.stat().st_size and not _is_backup(path):
+        raise InputError("A backup would replace this file. Name a new one, such as backup.zip.", str(path))
     back_up(path)
     options.warn(f"The workspace is saved in {path}.")
 
@@ -200,12 +206,18 @@ def restore(path: Annotated[Path, typer.Argument(help="A file from `nestnp corpu
         options.warn(note)
 
 
-def _get(name: str) -> "Corpus":
+def named_corpus(name: str) -> "Corpus":
     from nestnp.core.workspace.corpora import get_corpus
     from nestnp.core.workspace.demo import ensure_demo
 
     ensure_demo()
     return get_corpus(name)
+
+
+def _is_backup(path: Path) -> bool:
+    from nestnp.core.workspace.database import FILE_NAME
+
+    return zipfile.is_zipfile(path) and zipfile.Path(path, FILE_NAME).exists()
 
 
 def _counted(sentences: Iterable[nestnp.Sentence]) -> Iterable[nestnp.Sentence]:

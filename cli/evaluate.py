@@ -8,7 +8,8 @@ from typing import Annotated, Any
 import typer
 
 import nestnp
-from nestnp.cli.options import Device, From, SkipInvalid, read_paths, warn
+from nestnp.cli.options import Device, From, Json, Output, SkipInvalid, read_paths, warn
+from nestnp.cli.output import write_text
 from nestnp.core import results
 from nestnp.core.errors import NestnpError
 from nestnp.core.evalb import COLLINS, read_parameters
@@ -34,13 +35,14 @@ def evaluate(
     baseline: Annotated[
         str | None, typer.Option(help="A model, or predictions, to compare with by a paired bootstrap.")
     ] = None,
-    as_json: Annotated[bool, typer.Option("--json", help="Print JSON instead of a table.")] = False,
+    as_json: Json = False,
     details: Annotated[
         bool, typer.Option("--details", help="Add error kinds, scores by genre and calibration.")
     ] = False,
     parameters: Annotated[
         Path | None, typer.Option(help="An EVALB parameter file for `brackets`. By default, Collins's.")
     ] = None,
+    output: Output = None,
     from_: From = None,
     skip_invalid: SkipInvalid = False,
     device: Device = "auto",
@@ -66,7 +68,9 @@ def evaluate(
     after = [result.scores for result in kept] or [score_sentence(*pair, settings) for pair in scored]
     report: dict[str, Any] = {name: score._asdict() for name, score in summarise(after).items()}
     report |= (_comparison(before, after) if before else {}) | (_details(kept) if kept else {})
-    typer.echo(json.dumps(report, indent=2) if as_json else "\n".join(_lines(report)))
+    text = json.dumps(report, indent=2) if as_json else "\n".join(_lines(report))
+    inputs = [*gold, *(predicted or ()), *(Path(path) for path in (baseline, parameters) if path)]
+    write_text([text, "\n"], output, inputs)
 
 
 def _source(name: str) -> str | list[Path]:

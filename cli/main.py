@@ -7,7 +7,7 @@ import sys
 import typer
 
 import nestnp.cli
-from nestnp.core.errors import NestnpError
+from nestnp.core.errors import InputError, NestnpError
 
 
 def build() -> typer.Typer:
@@ -27,5 +27,7 @@ def build() -> typer.Typer:
 def main() -> None:
     try:
         build()(prog_name="nestnp")
-    except (NestnpError, OSError) as error:
+    except NestnpError as error:
         sys.exit(f"nestnp: {error}")
+    except OSError as error:
+        sys.exit(f"nestnp: {InputError(error.strerror or str(error), str(error.filename or ''))}")

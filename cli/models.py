@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from nestnp.cli.options import warn
+from nestnp.cli.options import Yes, warn
 from nestnp.cli.table import print_table
 
 commands = typer.Typer()
@@ -66,7 +66,7 @@ def rename(name: Name, new_name: str) -> None:
 
 
 @models.command()
-def delete(name: Name, yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask.")] = False) -> None:
+def delete(name: Name, yes: Yes = False) -> None:
     """Delete one of your models for good."""
     from nestnp.training.jobs.shelf import delete_model, own_model
 

@@ -1,6 +1,6 @@
 """Options and plumbing that several commands share."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -9,6 +9,7 @@ import typer
 from nestnp.core import formats
 from nestnp.core.errors import InputError, NestnpError
 from nestnp.core.sentence import Sentence
+from nestnp.core.text import Input
 
 Paths = Annotated[
     list[Path],
@@ -20,10 +21,22 @@ From = Annotated[
     formats.InputFormat | None,
     typer.Option("--from", help="The input's format. By default it is recognised by content."),
 ]
-Format = Annotated[formats.OutputFormat, typer.Option("--format", "-f", help="The output's format.")]
+Format = Annotated[
+    formats.OutputFormat | None,
+    typer.Option("--format", "-f", help="By default, what --output's suffix says, or else brackets."),
+]
+TextInput = Annotated[
+    Input | None,
+    typer.Option(
+        help="Running text, a sentence on each line, or lines of words between spaces. "
+        "By default a corpus keeps its words, and all else is running text."
+    ),
+]
+Json = Annotated[bool, typer.Option("--json", help="Print JSON instead of a table.")]
+Yes = Annotated[bool, typer.Option("--yes", "-y", help="Do not ask first.")]
 Output = Annotated[
     Path | None,
-    typer.Option("--output", "-o", help="A file to write instead of standard output. brat needs one."),
+    typer.Option("--output", "-o", help="A file to write instead of standard output."),
 ]
 SkipInvalid = Annotated[bool, typer.Option("--skip-invalid", help="List bad sentences and go on.")]
 Steps = Annotated[bool, typer.Option("--steps", help="Add the merge steps (jsonl and brackets).")]
@@ -61,23 +74,3 @@ def read_paths(
     yield from formats.as_gold(sentences, warn) if gold else sentences
     if skipped:
         warn(f"{skipped:,} skipped in all.")
-
-
-def write_output(
-    sentences: Iterable[Sentence],
-    format: str,
-    output: Path | None = None,
-    steps: bool = False,
-    on_notice: Callable[[str], object] | None = None,
-) -> None:
-    """Stream to standard output, or to a file that appears only once it is whole.
-
-    If the format cannot mark model output, a file always gets a warning; standard output only by `on_notice`.
-    """
-    if output is not None and str(output) != "-":
-        formats.save(sentences, output, format, steps, on_notice=on_notice or warn)
-        return
-    stdout = typer.get_binary_stream("stdout")  # UTF-8, whatever the console's code page
-    for piece in formats.write(sentences, format, steps, on_notice=on_notice or (lambda message: None)):
-        stdout.write(piece.encode())
-        stdout.flush()

@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from nestnp.cli import options
+from nestnp.cli.corpus import named_corpus
+from nestnp.cli.output import write_text
 from nestnp.core.errors import NestnpError
 from nestnp.core.formats.table import csv_lines
 from nestnp.core.limits import MAX_SEARCH_SECONDS
@@ -31,6 +33,7 @@ def search(
     ] = None,
     as_csv: Annotated[bool, typer.Option("--csv", help="Print CSV instead of lines.")] = False,
     time_limit: Annotated[float, typer.Option(min=0, help="Seconds of matching.")] = MAX_SEARCH_SECONDS,
+    output: options.Output = None,
     from_: options.From = None,
     skip_invalid: options.SkipInvalid = False,
 ) -> None:
@@ -54,17 +57,14 @@ def search(
         lines = csv_lines(rows, header) if as_csv else (f"{number}\t{text}\n" for text, number in rows)
     else:
         lines = csv_lines(matches.concordance(found), matches.CONCORDANCE) if as_csv else map(_line, found)
-    stdout = typer.get_binary_stream("stdout")
-    stdout.writelines(map(str.encode, lines))
-    stdout.flush()
+    write_text(lines, output, paths or [], "utf-8-sig" if as_csv else "utf-8")  # the mark is for Excel
 
 
 def _in_workspace(pattern: str, name: str, time_limit: float) -> tuple[int, Iterator["Match"]]:
     from nestnp.core.search.engine import Search
-    from nestnp.core.workspace.corpora import get_corpus
     from nestnp.core.workspace.queries import find, to_matches
 
-    hits = find(get_corpus(name), Search(pattern, time_limit))
+    hits = find(named_corpus(name), Search(pattern, time_limit))
     return len(hits), (match for _, match in to_matches(hits))
 
 

@@ -12,7 +12,7 @@ from typing import IO, get_args
 
 from nestnp.core.errors import InputError, NestnpError
 from nestnp.core.formats.decoding import NotText, read_blocks, split_lines
-from nestnp.core.formats.files import File, open_all, path_files, upload_files
+from nestnp.core.formats.files import File, open_all, path_files, split_document, upload_files
 from nestnp.core.formats.notices import OnNotice, notify, report_ignored
 from nestnp.core.formats.recognise import SUFFIXES, InputFormat, content, recognise
 from nestnp.core.sentence import Sentence
@@ -41,11 +41,9 @@ def read_corpus(
     """
     reading = _Reading(format, on_invalid, on_notice)
     for path in map(Path, [paths] if isinstance(paths, str | Path) else paths):
-        whole, _, document = str(path).rpartition("#")
-        if path.exists() or not whole or not Path(whole).exists():
-            yield from reading.files(path_files(path), str(path))
-        else:
-            yield from _document(reading.files(path_files(Path(whole)), whole), document, whole)
+        whole, document = split_document(path)
+        sentences = reading.files(path_files(whole), str(whole))
+        yield from sentences if document is None else _document(sentences, document, str(whole))
 
 
 def read_uploads(
@@ -75,8 +73,21 @@ def read_bytes(
 def read_string(
     text: str, format: str | None = None, *, on_invalid: OnInvalid = None, on_notice: OnNotice = None
 ) -> Iterator[Sentence]:
-    reading, file = _Reading(format, on_invalid, on_notice), File("", None)
-    yield from reading.sentences(file, reading.text(file, [re.sub("[\ud800-\udfff]", "\ufffd", text)]))
+    pieces = [re.sub("[\ud800-\udfff]", "\ufffd", text)]
+    return read_pieces(pieces, "", format, on_invalid=on_invalid, on_notice=on_notice)
+
+
+def read_pieces(
+    pieces: Iterable[str],
+    name: str,
+    format: str | None = None,
+    *,
+    on_invalid: OnInvalid = None,
+    on_notice: OnNotice = None,
+) -> Iterator[Sentence]:
+    """From one file's text, which may come in pieces of any size."""
+    reading, file = _Reading(format, on_invalid, on_notice), File(name, None)
+    yield from reading.sentences(file, reading.text(file, pieces))
 
 
 def _document(sentences: Iterable[Sentence], document: str, path: str) -> Iterator[Sentence]:

@@ -61,6 +61,12 @@ def path_files(path: Path) -> list[File]:
     return [File(_shown(path), partial(path.open, "rb"), beside=partial(_on_disk, path))]
 
 
+def split_document(path: Path) -> tuple[Path, str | None]:
+    """`PATH#NAME` as the path and the document's name."""
+    whole, _, document = str(path).rpartition("#")
+    return (path, None) if path.exists() or not whole or not Path(whole).exists() else (Path(whole), document)
+
+
 def upload_files(uploads: Iterable[tuple[str, bytes]]) -> list[File]:
     """One upload is a named file. Several are like a folder."""
     uploads = list(uploads)

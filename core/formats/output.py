@@ -11,6 +11,7 @@ from typing import IO, Literal, NamedTuple, get_args
 
 from nestnp.core.atomic import atomic
 from nestnp.core.errors import InputError, NestnpError
+from nestnp.core.formats import recognise
 from nestnp.core.formats.notices import OnNotice, with_losses
 from nestnp.core.oracle import with_steps
 from nestnp.core.sentence import Sentence
@@ -18,6 +19,7 @@ from nestnp.core.sentence import Sentence
 OutputFormat = Literal["brackets", "jsonl", "penn", "conllu", "brat", "iob2", "csv"]
 OUTPUT_FORMATS: tuple[str, ...] = get_args(OutputFormat)
 SUFFIXES = {"brackets": ".brackets.txt", "penn": ".mrg", "brat": ".zip"}
+NAMED_BY = {**recognise.SUFFIXES, ".csv": "csv", ".ann": "brat", ".zip": "brat"}
 MEDIA_TYPES = {"jsonl": "application/jsonl", "brat": "application/zip", "csv": "text/csv"}
 
 
@@ -54,11 +56,11 @@ def save(
     """Write a file that appears only once it is whole. brat makes NAME.txt and NAME.ann, or NAME.zip."""
     _check(format, steps)
     path = Path(path)
-    if format == "brat" and path.suffix.lower() != ".zip":
-        _save_pair(sentences, path)
+    if pair := brat_pair(path, format):
+        _save_pair(sentences, *pair)
         return
     with (
-        _create(path) as file,
+        create(path) as file,
         gzip.open(file, "wb") if path.suffix == ".gz" else nullcontext(file) as stream,
     ):
         stream.writelines(_encoded(sentences, path.stem, format, steps, on_notice))
@@ -75,6 +77,20 @@ def export(
 
 def file_name(name: str, format: str) -> str:
     return _safe(name) + SUFFIXES.get(format, f".{format}")
+
+
+def format_of(path: Path) -> str | None:
+    """The output format that a file's suffix names."""
+    return NAMED_BY.get(Path(path.name.removesuffix(".gz")).suffix.lower())
+
+
+def brat_pair(path: Path, format: str) -> tuple[Path, Path] | None:
+    """The text and annotation files that stand for this path, if the format makes a pair."""
+    if format != "brat" or path.suffix.lower() == ".zip":
+        return None
+    path = path / "corpus" if path.is_dir() else path
+    stem = path.stem if path.suffix.lower() in (".ann", ".txt") else path.name
+    return path.with_name(f"{stem}.txt"), path.with_name(f"{stem}.ann")
 
 
 def _safe(name: str) -> str:
@@ -100,12 +116,9 @@ def _encoded(
 
 
 @contextmanager
-def _create(path: Path) -> Iterator[IO[bytes]]:
-    if path.is_dir():
-        raise InputError("This is a folder. Name a file to write.", str(path))
-    if not path.parent.is_dir():
-        raise InputError("There is no such folder to write in.", str(path.parent))
-    special = path.exists() and not path.is_file()  # a pipe or a device must not be replaced
+def create(path: Path) -> Iterator[IO[bytes]]:
+    """A file that appears only once it is whole, with the permissions of the one that it replaces."""
+    special = path.exists() and not path.is_file() and not path.is_dir()  # a pipe or device is not replaced
     with nullcontext(path) if special else atomic(path.resolve()) as draft, draft.open("wb") as file:
         if path.is_file():
             draft.chmod(path.stat().st_mode)
@@ -122,17 +135,13 @@ def _zipped_pair(sentences: Iterable[Sentence], name: str) -> bytes:
     return buffer.getvalue()
 
 
-def _save_pair(sentences: Iterable[Sentence], path: Path) -> None:
+def _save_pair(sentences: Iterable[Sentence], text: Path, notes: Path) -> None:
     from nestnp.core.formats import brat_writer
 
-    if path.is_dir():
-        path /= "corpus"
-    stem = path.stem if path.suffix.lower() in (".ann", ".txt") else path.name
-    text, notes = (path.with_name(stem + suffix) for suffix in (".txt", ".ann"))
     if text.is_file() and text.stat().st_size and not notes.exists():
         raise InputError("brat's text file would replace this one. Choose another name.", str(text))
     with ExitStack() as stack:
-        files = [stack.enter_context(_create(file)) for file in (text, notes)]
+        files = [stack.enter_context(create(file)) for file in (text, notes)]
         for pieces in brat_writer.write(sentences):
             for file, piece in zip(files, pieces, strict=True):
                 file.write(piece.encode())
