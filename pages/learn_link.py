@@ -11,7 +11,7 @@ from nestnp.core.exercise_sets import MAX_EXERCISES, Exercise, unsuitable
 from nestnp.core.home import home
 from nestnp.core.sentence import Sentence
 from nestnp.pages.access import is_owner
-from nestnp.pages.links import page
+from nestnp.pages.links import open_page
 
 _keys = count()
 
@@ -70,4 +70,4 @@ def make_exercises_button(
         draft = current_draft()
         draft.title = draft.title or title
         draft.add(sentences() if callable(sentences) else sentences)
-        st.switch_page(page("learn"), query_params={"view": "new"})
+        open_page("learn", {"view": "new"})

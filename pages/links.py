@@ -3,8 +3,10 @@
 import importlib
 import re
 from contextlib import suppress
+from typing import NoReturn
 
 import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from nestnp.core.sentence import Sentence
 from nestnp.core.workspace.corpora import NameTaken, add_corpus, get_corpus
@@ -34,6 +36,16 @@ def page(name: str) -> st.Page:
     return st.Page(show, title=name.title(), url_path=name, default=name == "parse")
 
 
+def open_page(name: str, query: dict[str, str]) -> NoReturn:
+    """Switch pages. Streamlit refuses a parameter that a widget of the old page is bound to: free it."""
+    context = get_script_run_ctx()
+    assert context
+    with context.session_state.query_params() as params:
+        for binding in filter(None, map(params.get_binding_for_param, query)):
+            params.unbind_widget(binding.widget_id)
+    st.switch_page(page(name), query_params=query)
+
+
 def parse_query(sentence: Sentence) -> dict[str, str]:
     """The query that has the Parse page parse exactly these words, with the model that parsed them."""
     words = (re.sub(r"\s", "\N{NO-BREAK SPACE}", word, flags=re.ASCII) for word in sentence.words)
@@ -57,7 +69,7 @@ def open_in(subject: Entry | Sentence, *, here: str, key: str = "open") -> None:
                 name.title(), key=f"{key}_{name}", icon=PAGES[name], type="tertiary", help=hint
             ):
                 query = parse_query(sentence) if name == "parse" else _entry_query(subject)
-                st.switch_page(page(name), query_params=query)
+                open_page(name, query)
 
 
 def _entry_query(subject: Entry | Sentence) -> dict[str, str]:
