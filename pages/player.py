@@ -165,7 +165,7 @@ def _track_data(track: Track, also: Collection[str]) -> Data:
             "cuts": [0, *(end for _, end in step.segments)],
             "pipes": step.pipes,
             "probabilities": step.probabilities
-            and [[round(p, 3) for p in row] for row in step.probabilities],
+            and [[round(p, 5) for p in row] for row in step.probabilities],
             "forced": step.forced,
             "read": track.parser and track.parser.read_at(sentence, step),
         }

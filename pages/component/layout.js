@@ -5,6 +5,7 @@ import { clamp, spanKey } from "./dom.js";
 export const MARGIN = 30;
 const FONT = '19px "Source Serif", Georgia, serif';
 const GAP = 38;
+const DEEP = 7; // levels
 const ruler = document.createElement("canvas").getContext("2d");
 
 // A word with nothing to see, such as a soft hyphen, is shown as its code points.
@@ -68,7 +69,8 @@ function placeNodes(phrases, cells, cellOf) {
 }
 
 // The words stand at y = 0, and the tree above them at negative y.
-export function layOut({ words, phrases = [], levels = 0 }, folded) {
+// A deep tree that is still growing gets room for the `reached` levels only, not for all that are to come.
+export function layOut({ words, phrases = [], levels = 0, reached = Infinity }, folded) {
   const folds = phrases.filter((phrase) => folded.has(spanKey(phrase)));
   const { cells, cellOf, width } = placeWords(words, folds);
   const nodes = placeNodes(phrases, cells, cellOf);
@@ -76,7 +78,9 @@ export function layOut({ words, phrases = [], levels = 0 }, folded) {
   const rise = clamp(230 / top, 24, 42);
   for (const node of nodes) node.y = -10 - node.level * rise;
   const pipeX = (word) => cellOf[word].left - GAP / 2;
-  return { cells, cellOf, nodes, width, levels: top, top: -34 - top * rise, pipeX };
+  const drawn = nodes.reduce((most, node) => (node.state === "hidden" ? most : Math.max(most, node.level)), reached);
+  const room = top > DEEP ? Math.min(drawn, top) : top;
+  return { cells, cellOf, nodes, width, levels: top, top: -34 - room * rise, spare: (top - room) * rise, pipeX };
 }
 
 // The phrases to fold so that the sentence fits a width: the shortest that will do, never most of the sentence.

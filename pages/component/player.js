@@ -14,6 +14,7 @@ export default function player(root, send) {
   let data = null;
   let panels = [];
   let levels = 0; // two trees get the same room, so that their words stand on one line
+  let reached = 0; // levels with room. It grows four at a time and never shrinks, so the words seldom move.
   let resume = false; // play on when the answer to a what-if arrives
   const views = () => panels.map((panel) => panel.view);
   const parts = () => panels.flatMap((panel) => [panel.view, panel.overview]);
@@ -49,9 +50,10 @@ export default function player(root, send) {
   }
 
   function show(at) {
+    reached = presenting() || at >= transport.last ? Infinity : Math.max(reached, 4 * Math.ceil((at + 2) / 4));
     panels.forEach(({ view, title, caption, read, element }, index) => {
       const track = data.tracks[index];
-      view.draw({ ...sceneAt(track, at), levels });
+      view.draw({ ...sceneAt(track, at), levels, reached });
       element.style.flexBasis = `${view.layout.width * 0.72}px`; // side by side, where both stay readable
       Object.assign(title, { textContent: track.title, hidden: !track.title });
       caption.textContent = describe(track, at);
@@ -154,6 +156,7 @@ export default function player(root, send) {
     const linked = !previous && data.address ? Number(new URL(location).searchParams.get("step")) : 0;
     transport.last = Math.max(...data.tracks.map((track) => track.steps.length));
     const opening = Number.isInteger(linked) && linked > 0 ? linked - 1 : (data.step ?? (presenting() ? 0 : Infinity));
+    if (!same) reached = 0;
     showNote();
     turns.hidden = !(data.sentence?.[1] > 1);
     passage.draw(data.passage);

@@ -62,7 +62,7 @@ export class TreeView {
     if (!this.layout || !this.element.clientWidth) return;
     const room = parseFloat(getComputedStyle(this.element).maxHeight) || Infinity;
     const across = (this.element.offsetWidth - 1) / this.layout.width;
-    const fit = Math.min(across, (room - 1) / this.height, this.largest);
+    const fit = Math.min(across, (room - 1) / (this.height + this.layout.spare), this.largest);
     this.scale = this.zoom === "fit" ? fit : (this.zoom ?? (across < READABLE ? this.scrolling : Math.max(fit, READABLE)));
     const size = `width: ${this.layout.width * this.scale}px; height: ${this.height * this.scale}px`;
     if (size === this.size) return;
