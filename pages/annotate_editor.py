@@ -64,7 +64,7 @@ def editor(corpus: Corpus, settings: Settings) -> None:
     if not is_owner():
         return
     desk: _Desk = st.session_state.setdefault("annotate_desk", _Desk())
-    messages = st.container()  # a slot of its own, so that the editor keeps its place and its focus
+    messages = st.empty()  # a slot of its own, so that the editor keeps its place and its focus
 
     def helper() -> "Parser | None":
         if settings.model and settings.model not in desk.parsers:

@@ -141,6 +141,7 @@ export default function editor(root, send) {
 
   function update(data) {
     const fresh = data.entry !== desk.data?.entry;
+    const rescoped = data.scope !== desk.data?.scope; // or the keys would go on into the Review menu
     const [before, answered] = [desk.scene, outbox.actions];
     const moved = data.head !== desk.data?.head;
     outbox.confirm(data.handled, data.head);
@@ -167,7 +168,7 @@ export default function editor(root, send) {
     history.draw(data.history);
     footer.replaceChildren(legend(["N", "O", "given", ...(data.hasModel ? ["unsure", "new", "lost"] : [])], MEANINGS));
     draw();
-    if (fresh && !document.querySelector("[role=dialog]")) focus();
+    if ((fresh || rescoped) && !document.querySelector("[role=dialog]")) focus();
   }
 
   // The editor takes keys while it has the focus, or nothing on the page that reads them has.
