@@ -6,8 +6,7 @@ import streamlit as st
 
 from nestnp.pages import learn_exercises, learn_lesson, learn_new_set, learn_results
 from nestnp.pages.access import is_owner
-from nestnp.pages.learn_widgets import choose
-from nestnp.pages.widgets import heading
+from nestnp.pages.widgets import choose, heading
 
 STYLE = Path(__file__).parent / "assets" / "learn.css"
 FOR_ALL = {"lesson": ("Lesson", learn_lesson.show), "exercises": ("Exercises", learn_exercises.show)}

@@ -16,10 +16,18 @@ from nestnp.core.workspace import exercises as store
 from nestnp.core.workspace.predictions import predict
 from nestnp.pages.access import is_owner
 from nestnp.pages.exports import file_stem
-from nestnp.pages.learn_widgets import board, change_student, choose, go, student_token
+from nestnp.pages.learn_widgets import board, change_student, go, student_token
 from nestnp.pages.links import open_in
 from nestnp.pages.player import Track, player
-from nestnp.pages.widgets import available_models, caption, friendly_errors, get_parser, literal, notice
+from nestnp.pages.widgets import (
+    available_models,
+    caption,
+    choose,
+    friendly_errors,
+    get_parser,
+    literal,
+    notice,
+)
 
 SCORING = (
     "F1 over the NPs of two words or more. For you, first tries count: an NP that had to be corrected or "

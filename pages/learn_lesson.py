@@ -10,9 +10,9 @@ from nestnp.core.exercises import Attempt
 from nestnp.core.metrics import items, right_subtrees, score_sentence
 from nestnp.core.oracle import oracle_steps
 from nestnp.core.sentence import Phrase, Sentence, Span
-from nestnp.pages.learn_widgets import Cell, board, choose, go, picture, table
+from nestnp.pages.learn_widgets import Cell, board, go, picture, table
 from nestnp.pages.player import Track, diff_view, player, tree_data
-from nestnp.pages.widgets import caption, friendly_errors, get_parser, notice
+from nestnp.pages.widgets import caption, choose, friendly_errors, get_parser, notice
 
 MODEL = "en-paper"
 CLASH = "✕"

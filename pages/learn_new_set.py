@@ -12,8 +12,8 @@ from nestnp.core.workspace.exercises import add_set
 from nestnp.core.workspace.predictions import predict
 from nestnp.pages import learn_sources
 from nestnp.pages.learn_link import Draft, current_draft
-from nestnp.pages.learn_widgets import choose, go, picture
-from nestnp.pages.widgets import caption, friendly_errors, get_parser, notice, pick_model
+from nestnp.pages.learn_widgets import go, picture
+from nestnp.pages.widgets import caption, choose, friendly_errors, get_parser, notice, pick_model
 
 SOURCES = {
     "typed": ("Type or paste", learn_sources.typed),
@@ -38,8 +38,10 @@ def show() -> None:
     if not draft.exercises:
         caption("“Make exercises” on the Parse and Corpus pages also adds a sentence, or a search’s matches.")
         return
+    top = st.container()  # under fifty trees nobody would find the button
     faulty = [key for key in list(draft.exercises) if not _review(draft, key)]
-    _save(draft, model, ready=not faulty)
+    with top, friendly_errors():
+        _save(draft, model, ready=not faulty)
 
 
 def _review(draft: Draft, key: int) -> bool:
@@ -96,7 +98,7 @@ def _save(draft: Draft, model: str, *, ready: bool) -> None:
         saving = st.button(f"Save the set of {len(exercises)}", type="primary")
     if saving:
         if not ready:
-            raise NestnpError("Correct or remove the sentence with an error above first.")
+            raise NestnpError("Correct or remove the sentence with an error below first.")
         if not checked:
             raise NestnpError("Students are marked against these NPs. Check the model’s, then tick the box.")
         played = with_rivals(exercises, predict(get_parser(model), [e.answer for e in exercises]))

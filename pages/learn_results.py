@@ -15,8 +15,8 @@ from nestnp.core.workspace import exercises as store
 from nestnp.pages.access import is_owner, student_link
 from nestnp.pages.exports import file_stem
 from nestnp.pages.learn_link import current_draft
-from nestnp.pages.learn_widgets import Cell, choose, go, table
-from nestnp.pages.widgets import caption, friendly_errors, literal, notice
+from nestnp.pages.learn_widgets import Cell, go, table
+from nestnp.pages.widgets import caption, choose, friendly_errors, literal, notice
 
 REFRESH_SECONDS = 10
 

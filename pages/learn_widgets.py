@@ -1,8 +1,8 @@
-"""What the Learn page's views share: choices kept in the address, the exercise board and the student."""
+"""What the Learn page's views share: the exercise board, tables and the student."""
 
 import re
 import secrets
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from html import escape
 
 import streamlit as st
@@ -22,38 +22,6 @@ Cell = str | tuple[str, str]  # text, or text and its CSS class
 def go(**params: str) -> None:
     """Open another view. For a callback, or before `st.rerun`."""
     st.query_params.from_dict(params)
-
-
-def choose(label: str, options: Mapping[str, str], param: str, default: str, *, menu: bool = False) -> str:
-    """One of `options`, which maps values to labels. The address decides, so `go` can change it too."""
-    key, asked = f"learn_{param}", st.query_params.get(param, "")
-    st.session_state[key] = chosen = asked if asked in options else default
-
-    def remember() -> None:
-        st.query_params[param] = st.session_state[key]
-
-    values, name = list(options), options.__getitem__
-    if menu:
-        st.selectbox(
-            label,
-            values,
-            format_func=name,
-            key=key,
-            on_change=remember,
-            width=380,
-            label_visibility="collapsed",
-        )
-    else:
-        st.segmented_control(
-            label,
-            values,
-            format_func=name,
-            key=key,
-            on_change=remember,
-            required=True,
-            label_visibility="collapsed",
-        )
-    return chosen
 
 
 def board(attempt: Attempt, name: str, note: str, on_move: Callable[[int, str], None]) -> None:

@@ -5,8 +5,7 @@ from pathlib import Path
 import streamlit as st
 
 from nestnp.pages import train_form, train_jobs, train_models
-from nestnp.pages.learn_widgets import choose
-from nestnp.pages.widgets import friendly_errors, heading
+from nestnp.pages.widgets import choose, friendly_errors, heading
 
 STYLE = Path(__file__).parent / "assets" / "train.css"
 VIEWS = {"Jobs": train_jobs.show, "Models": train_models.show}

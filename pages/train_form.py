@@ -4,6 +4,7 @@ from typing import Any
 
 import streamlit as st
 
+from nestnp.core.formats.notices import count
 from nestnp.core.workspace.corpora import Corpus, list_corpora
 from nestnp.core.workspace.demo import ensure_demo
 from nestnp.models.registry import find_model, list_models
@@ -166,8 +167,8 @@ def _summary(train: list[Corpus], dev: list[Corpus], settings: AnySettings, devi
     words = sum(corpus.words * corpus.gold // corpus.size for corpus in train)
     left_out = sum(corpus.size for corpus in train) - sentences
     lines = [
-        f"{sentences:,} gold sentences"
-        + (f"; {left_out:,} unreviewed ones are left out." if left_out else ".")
+        count(sentences, "gold sentence")
+        + (f"; {count(left_out, 'unreviewed one')} left out." if left_out else ".")
     ]
     if not dev and sentences < FEWEST_SENTENCES:
         lines.append(

@@ -4,7 +4,7 @@ import re
 import threading
 import time
 from base64 import b64encode
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from concurrent.futures import Future, wait
 from contextlib import contextmanager
 from html import escape
@@ -147,3 +147,35 @@ class _Loading:
 @st.cache_resource(max_entries=4, show_spinner=False)
 def _start_loading(path: Path, changed: int) -> _Loading:
     return _Loading(path)
+
+
+def choose(label: str, options: Mapping[str, str], param: str, default: str, *, menu: bool = False) -> str:
+    """One of `options`, which maps values to labels. The address decides, so a link can change it too."""
+    key, asked = f"choice_{param}", st.query_params.get(param, "")
+    st.session_state[key] = chosen = asked if asked in options else default
+
+    def remember() -> None:
+        st.query_params[param] = st.session_state[key]
+
+    values, name = list(options), options.__getitem__
+    if menu:
+        st.selectbox(
+            label,
+            values,
+            format_func=name,
+            key=key,
+            on_change=remember,
+            width=380,
+            label_visibility="collapsed",
+        )
+    else:
+        st.segmented_control(
+            label,
+            values,
+            format_func=name,
+            key=key,
+            on_change=remember,
+            required=True,
+            label_visibility="collapsed",
+        )
+    return chosen
