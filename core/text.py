@@ -89,6 +89,8 @@ def _pipeline(language: str) -> "Language":
     pipeline.add_pipe("sentencizer")
     for word in ABBREVIATIONS:
         pipeline.tokenizer.add_special_case(word, [{"ORTH": word}])  # type: ignore[union-attr]
+    if language == "en":  # far more often the pronoun than an initial
+        pipeline.tokenizer.add_special_case("I.", [{"ORTH": "I"}, {"ORTH": "."}])  # type: ignore[union-attr]
     # By itself spaCy would leave half of a pair in a word: "file(s" and ")".
     brackets = [*(pipeline.Defaults.infixes or ()), r"[()\[\]{}]"]
     pipeline.tokenizer.infix_finditer = spacy.util.compile_infix_regex(brackets).finditer  # type: ignore[union-attr]

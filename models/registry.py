@@ -49,4 +49,7 @@ def get_model(name: str | Path) -> ModelInfo:
     if model := find_model(name):
         return model
     names = ", ".join(model.name for model in list_models())
-    raise NestnpError(f"There is no model “{name}”. Name one of {names}, or a folder with a {CONFIG} file.")
+    raise NestnpError(
+        f"There is no model “{name}”. Name one of {names}, or a folder with a {CONFIG} file. "
+        "A flat chunker is run by `nestnp chunk`."
+    )

@@ -49,6 +49,7 @@ def words(*arguments, **options):
         ("We left at 5 p.m. He stayed.", ["We left at 5 p.m.", "He stayed ."]),
         ("It is in the U.S. They know the U.S. Army.", ["It is in the U.S.", "They know the U.S. Army ."]),
         ("A. The fox met Mr. He and J. Lee.", ["A. The fox met Mr. He and J. Lee ."]),
+        ("So did I. Ben left.", ["So did I .", "Ben left ."]),
         ("", []),
         (" \n ", []),
         ("?!", ["? !"]),
