@@ -14,6 +14,7 @@ from strategies import sentences
 
 from nestnp import NestnpError, Phrase, Sentence, load
 from nestnp.core.formats import read_string
+from nestnp.core.metrics import Score
 from nestnp.models.config import ModelConfig
 from nestnp.training import loop
 from nestnp.training.augment import augment, join_hyphens
@@ -194,3 +195,16 @@ def test_augmenting_keeps_the_letters(sentence, seed):
 def test_model_output_that_no_one_accepted_is_not_trained_on(quick, tiny_trees, tmp_path):
     with pytest.raises(NestnpError, match="no annotated sentence"):
         train([replace(tree, model="en") for tree in tiny_trees], tmp_path / "m", quick, device="cpu")
+
+
+@pytest.mark.parametrize(("last", "kept"), [(89.0, [True, True]), (50.0, [True, False])])
+def test_an_earlier_epoch_is_kept_only_if_it_is_clearly_better(
+    quick, tiny_trees, tmp_path, monkeypatch, last, kept
+):
+    scores = iter([90.0, last])
+    monkeypatch.setattr(loop, "evaluate", lambda gold, predicted: {"multiword": Score(0, 0, next(scores))})
+    train(
+        tiny_trees, tmp_path / "m", quick.model_copy(update={"epochs": 2}), dev=tiny_trees[:5], device="cpu"
+    )
+    assert [event.kept for event in read_events(tmp_path / "m") if event.dev] == kept
+    assert ModelConfig.read(tmp_path / "m").card.scores == {"multiword": last if kept[1] else 90}

@@ -25,6 +25,7 @@ class Position:
     batch: int = 0  # the next one in the epoch
     updates: int = 0
     seconds: float = 0.0
+    top_f1: float = 0.0
     best: dict[str, Tensor] = field(default_factory=dict)
     scores: dict[str, float] = field(default_factory=dict)  # of `best`, on the dev set
     calibration: Sequence[float] | None = None  # of `best`

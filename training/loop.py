@@ -31,6 +31,11 @@ CHECKPOINT_SECONDS = 60
 LOG_SECONDS = 2
 
 
+def standard_error(f1: float, nps: int) -> float:
+    """Of a score on so many NPs. A smaller lead is luck, and a later epoch has learnt more."""
+    return math.sqrt(f1 * (100 - f1) / max(nps, 1))
+
+
 class Trainer:
     def __init__(
         self, start: Start, settings: Settings, accelerator: Accelerator, folder: Path, run: str
@@ -81,7 +86,8 @@ class Trainer:
                 now = position.epoch + share
                 if main and dev:
                     scores = self._keep_if_best(dev)
-                    log_event(self.folder, Event(now / epochs, now, position.seconds, dev=scores))
+                    kept = scores is position.scores
+                    log_event(self.folder, Event(now / epochs, now, position.seconds, dev=scores, kept=kept))
                     bar.set_postfix_str(f"dev F1 {scores['multiword']:.1f}")
                 position.epoch, position.batch = position.epoch + 1, 0
                 saved = self._save()
@@ -93,7 +99,9 @@ class Trainer:
         readings = list(self.parser.stream_readings(dev))
         predicted = (as_sentence(*pair, self.start.config, self.parser.name) for pair in readings)
         scores = {name: round(score.f1, 2) for name, score in evaluate(dev, predicted).items()}
-        if scores["multiword"] >= self.position.scores.get("multiword", 0):
+        top = self.position.top_f1 = max(self.position.top_f1, scores["multiword"])
+        nps = sum(len(sentence.multiword_nps) for sentence in dev)
+        if scores["multiword"] >= top - standard_error(top, nps):
             self.position.scores, self.position.calibration = scores, fit_calibration(readings)
             self.position.best = {name: value.detach().cpu().clone() for name, value in self.weights.items()}
         return scores

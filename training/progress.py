@@ -13,6 +13,7 @@ class Event(NamedTuple):
     seconds: float  # spent in the loop, over all resumptions
     loss: float | None = None  # for each word
     dev: dict[str, float] | None = None  # F1 by metric
+    kept: bool = True  # whether the weights with those scores were the best so far
 
 
 def log_event(folder: Path, event: Event) -> None:

@@ -39,6 +39,7 @@ export const builtAt = (track, at) => track.phrases.filter(({ step, start, end }
 export function describe(track, at) {
   const step = track.steps[at];
   if (!step) {
+    if (!track.phrases.length) return ""; // it may have no tree yet
     const nps = new Set(track.phrases.filter((phrase) => phrase.np).map(spanKey)).size;
     const count = `${nps || "No"} noun phrase${nps === 1 ? "" : "s"}`;
     return track.depth > 1 ? `${count}, nested ${track.depth} deep.` : `${count}.`;

@@ -37,6 +37,12 @@ def test_walk(tab, tmp_path):
     page.keyboard.press("Enter")
     expect(page.get_by_text("2 hits in 2 sentences")).to_be_visible()
     tab.settle()
+    search = page.url
+    page.get_by_role("button", name="Make exercises").click()
+    page.wait_for_url("**/learn?*")
+    tab.settle()
+    page.goto(search)
+    tab.settle()
     page.get_by_test_id("stMain").get_by_role("button", name="Annotate").click()
 
     editor = Editor(tab)
@@ -71,3 +77,8 @@ def test_walk(tab, tmp_path):
     tab.settle()
     trees = download(page, "Download 3 sentences")
     assert "(NP-SBJ (-NONE- *))" in trees and "(NN barn)))) (PP-TMP (IN on)" in trees
+
+    page.keyboard.press("Escape")  # each page's address differs, and must not hold up the next
+    page.get_by_test_id("stMain").get_by_role("button", name="Parse", exact=True).click()
+    expect(page.get_by_role("textbox").first).to_have_value("Open the door to the cellar with a key")
+    tab.settle()

@@ -34,9 +34,7 @@ def recipe(job: Job) -> str:
 
 
 def dev_score(job: Job) -> tuple[str, float] | None:
-    """The headline metric, and the F1 of what is kept: a parser's best epoch, a chunker's last."""
+    """The headline metric, and the F1 of the epoch that is kept."""
     metric = "multiword" if job.plan.kind == "parser" else "chunks"
-    scores = [event.dev[metric] for event in job.events() if event.dev and metric in event.dev]
-    if not scores:
-        return None
-    return metric, max(scores) if job.plan.kind == "parser" else scores[-1]
+    scores = [event.dev[metric] for event in job.events() if event.kept and event.dev and metric in event.dev]
+    return (metric, scores[-1]) if scores else None
