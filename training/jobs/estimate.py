@@ -14,8 +14,8 @@ from nestnp.training.settings import Settings
 from nestnp.training.split import DEV_SHARE, FEWEST_SENTENCES, MOST_DEV
 
 # A word costs 1 in the `fast` engine, with adapters on 8 layers of width 768. Such words a second:
-CORE_WITH_BF16 = 700
-CORE = 230
+CORE_WITH_BF16 = 400
+CORE = 150
 GPU = {"cuda": 7000, "mps": 2000}  # assumed, until a job has run on the device
 CHUNKER = 30_000  # words a second, on one core
 START_SECONDS = {"parser": 30, "chunker": 5}
