@@ -5,6 +5,7 @@ import warnings
 from pathlib import Path
 from typing import Any
 
+import onnx
 import torch
 from torch import Tensor, nn
 
@@ -16,6 +17,7 @@ from nestnp.models.registry import ModelInfo, get_model
 from nestnp.models.torch_runtime import on_device
 from nestnp.models.weights import load_network, merge_lora
 
+EMBEDDINGS = "embeddings.data"
 # Traced through the network, and used to find the channels in which the encoder has outliers.
 SAMPLE = [
     'The report , which Dr. Lee wrote in 1998 , says : " Nobody saw the old bridge over the river fall . "',
@@ -41,6 +43,8 @@ def convert(model: ModelInfo, folder: Path) -> None:
     network.requires_grad_(False)
     inputs = on_device(subwords.pack([text.split() for text in SAMPLE]), torch.device("cpu"))
     smooth(network.encoder, inputs)
+    table = _set_embeddings_aside(network, folder)
+    inputs[0].zero_()  # the stand-in's only subword
     if isinstance(network, FastNetwork):
         vectors, spans = network.words(*inputs)[:2], torch.tensor([[0, 2], [2, 3], [3, 5], [5, 9]])
         parts = {"words": inputs, "step": [*vectors, spans, torch.ones(3)], "spans": [*vectors, spans]}
@@ -49,8 +53,35 @@ def convert(model: ModelInfo, folder: Path) -> None:
     for name, example in parts.items():
         _export(Part(network, name).eval(), example, folder / f"{name}.onnx")
     del network
-    quantise(folder / f"{next(iter(parts))}.onnx")
+    quantise(encoder := folder / f"{next(iter(parts))}.onnx")
+    _put_embeddings_back(encoder, table)
     (folder / TOKENIZER).write_text(subwords.saved, encoding="utf-8")
+
+
+def _set_embeddings_aside(network: Network, folder: Path) -> onnx.TensorProto:
+    """Exporting and quantising make several copies of every weight, and this table can take 770 MB.
+
+    It goes straight to a file, which the returned tensor points at. The network keeps a stand-in of one row.
+    """
+    embeddings = network.encoder.transformer.get_input_embeddings()  # type: ignore[operator]
+    name = next(name for name, value in network.named_parameters() if value is embeddings.weight)
+    table = onnx.TensorProto(
+        name=f"network.{name}",
+        dims=embeddings.weight.shape,
+        data_type=onnx.TensorProto.FLOAT,
+        data_location=onnx.TensorProto.EXTERNAL,
+        external_data=[onnx.StringStringEntryProto(key="location", value=EMBEDDINGS)],
+    )
+    with (folder / EMBEDDINGS).open("wb") as file:
+        file.write(embeddings.weight.numpy().data)
+    embeddings.weight.data, embeddings.padding_idx = torch.rand(1, table.dims[1]), None
+    return table
+
+
+def _put_embeddings_back(path: Path, table: onnx.TensorProto) -> None:
+    model = onnx.load(path, load_external_data=False)
+    next(tensor for tensor in model.graph.initializer if tensor.name == table.name).CopyFrom(table)
+    path.write_bytes(model.SerializeToString())
 
 
 def _export(part: Part, example: list[Tensor], path: Path) -> None:

@@ -48,7 +48,7 @@ def smooth(encoder: WordEncoder, inputs: Sequence[Tensor]) -> None:
 
 
 def quantise(path: Path) -> None:
-    """Replace the graph's file. Its weights go beside it, so that only the embeddings in use are read."""
+    """Replace the graph's file. Its weights go in a file beside it."""
     from onnxruntime.quantization import quantize_dynamic
 
     graph = onnx.load(path)

@@ -10,6 +10,7 @@ from random import Random
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from safetensors.numpy import load_file
 from strategies import sentences
 
 from nestnp import NestnpError, Phrase, Sentence, load
@@ -208,3 +209,13 @@ def test_an_earlier_epoch_is_kept_only_if_it_is_clearly_better(
     )
     assert [event.kept for event in read_events(tmp_path / "m") if event.dev] == kept
     assert ModelConfig.read(tmp_path / "m").card.scores == {"multiword": last if kept[1] else 90}
+
+
+def test_the_result_keeps_its_share_of_the_base(tiny_fast, tiny_trees, tmp_path):
+    for share in (0, 0.5):
+        settings = choose_settings(base=str(tiny_fast), epochs=1, learning_rate=0.02, keep_base=share)
+        train(tiny_trees[3:], tmp_path / str(share), settings, dev=tiny_trees[:3], device="cpu")
+    folders = (tiny_fast, tmp_path / "0", tmp_path / "0.5")
+    base, tuned, blend = (load_file(folder / "weights.safetensors") for folder in folders)
+    assert max(abs(tuned[name] - base[name]).max() for name in base) > 0.05
+    assert max(abs((tuned[name] + base[name]) / 2 - blend[name]).max() for name in base) < 0.01

@@ -49,6 +49,9 @@ class Trainer:
         self.weights: dict[str, torch.Tensor] = {
             name: value for name, value in network.named_parameters() if value.requires_grad
         }
+        self.origin = {
+            name: value.detach().clone() for name, value in self.weights.items() if settings.keep_base
+        }
         self.optimizer = Optimizer(self.weights, settings)
         self.position: Position = load_checkpoint(folder, run, self.weights, self.optimizer)
         self.loss = accelerator.prepare_model(Loss(network, start.config, start.subwords))
@@ -91,19 +94,28 @@ class Trainer:
                     bar.set_postfix_str(f"dev F1 {scores['multiword']:.1f}")
                 position.epoch, position.batch = position.epoch + 1, 0
                 saved = self._save()
-        self.start.network.load_state_dict(position.best, strict=False)
+        self.start.network.load_state_dict(position.best or self._copy(self.settings.keep_base), strict=False)
         self.start.network.eval()
 
+    def _copy(self, keep_base: float = 0) -> dict[str, torch.Tensor]:
+        """The weights, moved part of the way back to where they began. That forgets less of the base's domain."""
+        return {
+            name: value.detach().lerp(self.origin.get(name, value.detach()), keep_base).cpu()
+            for name, value in self.weights.items()
+        }
+
     def _keep_if_best(self, dev: Sequence[Sentence]) -> dict[str, float]:
-        self.start.network.eval()
+        network, now, result = self.start.network.eval(), self._copy(), self._copy(self.settings.keep_base)
+        network.load_state_dict(result, strict=False)
         readings = list(self.parser.stream_readings(dev))
+        network.load_state_dict(now, strict=False)
         predicted = (as_sentence(*pair, self.start.config, self.parser.name) for pair in readings)
         scores = {name: round(score.f1, 2) for name, score in evaluate(dev, predicted).items()}
         top = self.position.top_f1 = max(self.position.top_f1, scores["multiword"])
         nps = sum(len(sentence.multiword_nps) for sentence in dev)
         if scores["multiword"] >= top - standard_error(top, nps):
             self.position.scores, self.position.calibration = scores, fit_calibration(readings)
-            self.position.best = {name: value.detach().cpu().clone() for name, value in self.weights.items()}
+            self.position.best = result
         return scores
 
     def _own_batches(self, sentences: Sequence[Sentence]) -> list[list[Example]]:

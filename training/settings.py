@@ -31,6 +31,7 @@ class Settings(BaseModel, frozen=True, extra="forbid"):
         2, gt=0
     )  # `paper`: how many steps each epoch samples; None for all
     augment: bool = True
+    keep_base: float = Field(0, ge=0, lt=1)  # the starting weights' share in the result
     force: bool = True
     seed: int = 0
     description: str = ""
@@ -85,5 +86,9 @@ def choose_settings(preset: str = "default", **chosen: Any) -> Settings:
         values["base"] = language if (BUNDLED / language).is_dir() else MULTILINGUAL
     if base := find_model(values["base"]):
         inherited = base.config.model_dump(include={"engine", "language", "force"})
-        values = inherited | {"optimizer": "adamw"} | _rate(3e-4) | values
+        same_task = all(
+            values.get(name, inherited[name]) == inherited[name] for name in ("engine", "language")
+        )
+        blend = {"keep_base": 0.35} if same_task and preset == "default" else {}
+        values = inherited | {"optimizer": "adamw"} | _rate(5e-4) | blend | values
     return check_settings(Settings, values, "parser")
