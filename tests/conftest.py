@@ -30,6 +30,7 @@ settings.load_profile("seeded")
 
 
 def pytest_configure(config):
+    os.environ["OMP_NUM_THREADS"] = "1"  # torch's threads would wait on each other beside another worker
     # Converted models are kept between runs, but away from the user's own.
     os.environ["NESTNP_CACHE"] = str(config.rootpath / ".pytest_cache" / "nestnp")
 

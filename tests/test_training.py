@@ -198,17 +198,17 @@ def test_model_output_that_no_one_accepted_is_not_trained_on(quick, tiny_trees, 
         train([replace(tree, model="en") for tree in tiny_trees], tmp_path / "m", quick, device="cpu")
 
 
-@pytest.mark.parametrize(("last", "kept"), [(89.0, [True, True]), (50.0, [True, False])])
+@pytest.mark.parametrize(("last", "marks"), [(89.0, [True, True]), (50.0, [True, False])])
 def test_an_earlier_epoch_is_kept_only_if_it_is_clearly_better(
-    quick, tiny_trees, tmp_path, monkeypatch, last, kept
+    quick, tiny_trees, tmp_path, monkeypatch, last, marks
 ):
     scores = iter([90.0, last])
     monkeypatch.setattr(loop, "evaluate", lambda gold, predicted: {"multiword": Score(0, 0, next(scores))})
     train(
         tiny_trees, tmp_path / "m", quick.model_copy(update={"epochs": 2}), dev=tiny_trees[:5], device="cpu"
     )
-    assert [event.kept for event in read_events(tmp_path / "m") if event.dev] == kept
-    assert ModelConfig.read(tmp_path / "m").card.scores == {"multiword": last if kept[1] else 90}
+    assert [event.kept for event in read_events(tmp_path / "m") if event.dev] == marks
+    assert ModelConfig.read(tmp_path / "m").card.scores == {"multiword": last if marks[1] else 90}
 
 
 def test_the_result_keeps_its_share_of_the_base(tiny_fast, tiny_trees, tmp_path):

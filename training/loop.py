@@ -98,7 +98,7 @@ class Trainer:
         self.start.network.eval()
 
     def _copy(self, keep_base: float = 0) -> dict[str, torch.Tensor]:
-        """The weights, moved part of the way back to where they began. That forgets less of the base's domain."""
+        """The weights, moved part of the way back to where they began, so that less is forgotten."""
         return {
             name: value.detach().lerp(self.origin.get(name, value.detach()), keep_base).cpu()
             for name, value in self.weights.items()
