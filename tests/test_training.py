@@ -213,7 +213,7 @@ def test_an_earlier_epoch_is_kept_only_if_it_is_clearly_better(
 
 def test_the_result_keeps_its_share_of_the_base(tiny_fast, tiny_trees, tmp_path):
     for share in (0, 0.5):
-        settings = choose_settings(base=str(tiny_fast), epochs=1, learning_rate=0.02, keep_base=share)
+        settings = choose_settings(base=str(tiny_fast), epochs=1, learning_rate=0.1, keep_base=share)
         train(tiny_trees[3:], tmp_path / str(share), settings, dev=tiny_trees[:3], device="cpu")
     folders = (tiny_fast, tmp_path / "0", tmp_path / "0.5")
     base, tuned, blend = (load_file(folder / "weights.safetensors") for folder in folders)
