@@ -28,6 +28,7 @@ def sentence(text, *nps, **more):
 
 def upload(page, name, sentences):
     data = "".join(write(sentences, "jsonl")).encode()
+    expect(page.locator("input[type=file]")).to_have_count(1)  # the last attempt's form has gone
     page.locator("input[type=file]").set_input_files({"name": name, "mimeType": "text/plain", "buffer": data})
 
 
